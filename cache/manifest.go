@@ -1,0 +1,98 @@
+package cache
+
+// Format is the newest cache format that this package reads.
+const Format = 1
+
+// Manifest describes everything in a cache.
+type Manifest struct {
+	Format int    `json:"format"`
+	Light  Light  `json:"light"`
+	Pages  []Page `json:"pages"`
+	// Billboards and Icons are keyed by definition name, such as "object.palm".
+	Billboards map[string]Entry `json:"billboards"`
+	Icons      map[string]Entry `json:"icons"`
+	// Decisions says, by definition name, why automatic mode gave it its size or no billboard.
+	Decisions map[string]string `json:"decisions,omitempty"`
+	// Messages are the warnings and failures of the bake that wrote the cache.
+	Messages []Message `json:"messages,omitempty"`
+}
+
+// Light is the sun and the uniform sky that lit sprites were baked under. Angles are in degrees,
+// colours are linear.
+type Light struct {
+	Yaw     float64    `json:"yaw"`
+	Pitch   float64    `json:"pitch"`
+	Sun     [3]float64 `json:"sun"`
+	Sky     [3]float64 `json:"sky"`
+	Shadows bool       `json:"shadows"`
+}
+
+// Page is one texture of the atlas, with one or more maps that share its layout.
+type Page struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+	// Encoding is "png", "bc3" or "bc7". The depth map is a grey PNG on every page.
+	Encoding string `json:"encoding"`
+	// Levels counts the stored mip levels, the full size included.
+	Levels int `json:"levels"`
+	// Maps names the file of each map's full-size level. Every page has "color"; others may have
+	// "depth", "normal", "material" and "emission".
+	Maps map[string]string `json:"maps"`
+	// Mips names the files of each map's smaller levels, largest first.
+	Mips map[string][]string `json:"mips,omitempty"`
+}
+
+// Entry is one definition's billboard or icon. All its frames are on one page.
+type Entry struct {
+	Model string `json:"model"`
+	// Sources maps each file that shapes the entry to "sha256:<hex>", or to "missing".
+	Sources map[string]string `json:"sources"`
+	// Bounds is the model's box in metres: least x, y, z, then greatest.
+	Bounds [6]float64 `json:"bounds"`
+	// Distance is where, in metres, a game should switch from the model to the billboard.
+	Distance float64 `json:"distance"`
+	// Views is "single", "ring", "hemisphere" or "sphere".
+	Views string `json:"views"`
+	// Top says that a ring's last frame is the view from above.
+	Top bool `json:"top,omitempty"`
+	// Grid is the number of frames along one side of a hemisphere or sphere.
+	Grid int `json:"grid,omitempty"`
+	// Shading is "lit" or "relit".
+	Shading string `json:"shading"`
+	// Outline is a convex, counter-clockwise polygon of at most 8 corners around every visible pixel
+	// of every frame, in the coordinates of Frame.Quad.
+	Outline [][2]float64 `json:"outline"`
+	// Variation is how much the silhouette changes on a walk around the model, from 0 to 1.
+	Variation float64 `json:"variation,omitempty"`
+	Frames    []Frame `json:"frames"`
+}
+
+// Frame is one view of an entry.
+type Frame struct {
+	Page int `json:"page"`
+	// Rect is x, y, width and height in pixels, from the page's top left.
+	Rect [4]int `json:"rect"`
+	// UV is Rect's left, top, right and bottom edge over the page's size.
+	UV [4]float64 `json:"uv"`
+	// Yaw and Pitch place the camera, in degrees: yaw 0 is on +Z, yaw 90 on +X, and pitch raises it.
+	Yaw   float64 `json:"yaw"`
+	Pitch float64 `json:"pitch"`
+	// Quad is Rect's left, bottom, right and top edge in metres from the model's origin, along the
+	// camera's right and up.
+	Quad [4]float64 `json:"quad"`
+	// Cutoff is the alpha test (draw where alpha >= Cutoff) that keeps the covered area at every level.
+	Cutoff float64 `json:"cutoff"`
+	// Depth is what 0 and 255 in the depth map stand for, in metres from the origin towards the camera.
+	Depth [2]float64 `json:"depth,omitzero"`
+}
+
+// Message is a warning or a failure.
+type Message struct {
+	// Level is "info", "warning" or "error".
+	Level string `json:"level"`
+	File  string `json:"file,omitempty"`
+	Line  int    `json:"line,omitempty"`
+	// ID is the name of the definition that the message is about, if any.
+	ID   string `json:"id,omitempty"`
+	Text string `json:"text"`
+}

@@ -1,0 +1,100 @@
+package glb
+
+import "github.com/go-gl/mathgl/mgl64"
+
+// Model is a file's default scene as Godot shows it standing still. Nothing in it is changed after
+// loading, so primitives, materials and images are shared freely.
+type Model struct {
+	Roots []*Node
+	// Warnings say what was left out or looks wrong, without naming the model's own file.
+	Warnings []string
+}
+
+// Node is one part of a model.
+type Node struct {
+	Name string
+	// Transform leads from the node's space to its parent's.
+	Transform mgl64.Mat4
+	// Hidden hides the node with its children.
+	Hidden   bool
+	Mesh     []*Primitive
+	Children []*Node
+}
+
+// Primitive is a list of triangles with one material, with skins and morph targets already applied.
+// Every attribute is nil or as long as Positions, and every value is finite.
+type Primitive struct {
+	// Indices has three valid indices for each triangle, counter-clockwise from the front.
+	Indices   []uint32
+	Positions [][3]float32
+	// Normals is never nil.
+	Normals [][3]float32
+	// Tangents is set where the material has a normal map. The bitangent is cross(normal, xyz) * w.
+	Tangents [][4]float32
+	// UVs has the two sets of texture coordinates. A missing set reads as zeros.
+	UVs [2][][2]float32
+	// Colors are linear with straight alpha, and multiply the base colour. They are nil where the
+	// engine ignores them.
+	Colors [][4]float32
+	// Material is never nil.
+	Material *Material
+}
+
+// AlphaMode says what a material's alpha does.
+type AlphaMode uint8
+
+// The alpha modes of glTF.
+const (
+	Opaque AlphaMode = iota
+	Mask
+	Blend
+)
+
+// Material is a metallic-roughness material. Its factors are linear, and its textures may be nil.
+type Material struct {
+	Name        string
+	Alpha       AlphaMode
+	AlphaCutoff float32
+	DoubleSided bool
+	Unlit       bool
+
+	BaseColor [4]float32
+	// BaseColorTexture is sRGB with straight alpha, and multiplies BaseColor.
+	BaseColorTexture *Texture
+
+	Metallic, Roughness float32
+	// MetallicRoughnessTexture multiplies Roughness by its green and Metallic by its blue.
+	MetallicRoughnessTexture *Texture
+
+	NormalScale   float32
+	NormalTexture *Texture
+
+	// OcclusionTexture's red dims the light of the sky.
+	OcclusionTexture *Texture
+
+	// Emission includes its strength. EmissionTexture is sRGB and multiplies it.
+	Emission        [3]float32
+	EmissionTexture *Texture
+}
+
+// Texture is an image and the way to read it.
+type Texture struct {
+	Image *Image
+	// UVSet is 0 or 1. The image is read at uv*Scale + Offset, with (0, 0) at its top left.
+	UVSet         int
+	Scale, Offset [2]float32
+	// Clamp stops at the image's edges where the default repeats it.
+	Clamp bool
+	// Nearest takes the nearest texel where the default blends four.
+	Nearest bool
+}
+
+// Image is a picture that is still encoded, so that one that nobody sees costs nothing.
+type Image struct {
+	// Name is for messages.
+	Name string
+	// Path is the file that Data came from, or empty for an embedded image.
+	Path string
+	// Data is a PNG, JPEG or WebP file. It must not be changed.
+	Data []byte
+}
