@@ -1,0 +1,72 @@
+package bake
+
+import "github.com/bakeatlas/bakeatlas/cache"
+
+// CacheName is the cache's file name in the game's folder, where Options.Cache names no other.
+const CacheName = "billboards.cache"
+
+// The values of Options.Renderer.
+const (
+	// Native is the default rasterizer, whose bytes are the same on every machine.
+	Native = "native"
+	// Fauxgl is the plain, slow reference that tests compare Native with.
+	Fauxgl = "fauxgl"
+)
+
+// Options say what to bake. Only Game is required.
+type Options struct {
+	// Game is the game's folder.
+	Game string
+	// Mods are the mods' folders, in load order.
+	Mods []string
+	// Cache is the only file that is written, with a lock and a temporary file beside it.
+	Cache string
+	// Settings is a Lua file whose settings override the game's.
+	Settings string
+	// Res is the folder, .pck or .zip that holds res://, if Game does not. The game's Lua is read from
+	// there if Game has none.
+	Res string
+	// Base is the cache that the game shipped with. Its sprites are reused, and it is never written.
+	Base string
+	// Renderer is Native, which is also what the empty string means, or Fauxgl.
+	Renderer string
+	// Force ignores the old cache, and replaces a file in its place that is no cache.
+	Force bool
+	// Strict makes any warning or failure end the run with ErrStrict, and nothing written.
+	Strict bool
+	// Jobs is the most cores to use. Zero means all of them.
+	Jobs int
+
+	// Progress, if set, is told how many of the models that need work are done. It is not called in a
+	// run with nothing to do. Calls to Progress and Message never overlap.
+	Progress func(done, total int)
+	// Message, if set, gets each of Result.Messages once, before Run or Check returns, and also when
+	// they return an error. Notes about the run itself (level "info") come as they happen.
+	Message func(cache.Message)
+}
+
+// Result says what Run did, or what Check found. Its lists name definitions, are sorted, and are
+// never nil.
+type Result struct {
+	// Cache is the cache's path.
+	Cache string
+	// Changed says that Run wrote the cache, or that Check found that a bake would.
+	Changed bool
+	// Stale gives the reason for each definition whose entry is, or was, out of date. A reason that
+	// concerns the whole file, such as damage, is under the key "cache". It is empty exactly when
+	// Changed is false, and never nil.
+	Stale map[string]string
+
+	// Baked got new pixels for their billboard or icon, Kept did not, and Removed no longer have
+	// either. Check leaves these three empty.
+	Baked, Kept, Removed []string
+	// Failed have no sprite because of an error.
+	Failed []string
+	// Incomplete says that a definition or a mod failed.
+	Incomplete bool
+	// Messages are today's notes, warnings and failures, including those that were remembered.
+	Messages []cache.Message
+
+	// Inputs are the folders, with all below them, and the single files that can change the result.
+	Inputs []string
+}
