@@ -1,0 +1,190 @@
+## The billboards and icons of one cache.
+##
+## [codeblock]
+## var atlas := BillboardAtlas.open("res://billboards.cache")
+## if atlas.error == OK:
+##     add_child(atlas.create_instance("object.palm"))
+## [/codeblock]
+## The file is read whole and closed, so a bake can replace it. What an atlas has made stays valid
+## for as long as it is in use, except for RIDs, which live as long as the atlas.
+class_name BillboardAtlas
+extends RefCounted
+
+const CacheFile := preload("internal/cache_file.gd")
+const Page := preload("internal/page.gd")
+const Sprite := preload("internal/sprite.gd")
+const InstanceBuffer := preload("internal/instance_buffer.gd")
+
+## The newest cache format that the addon reads.
+const FORMAT := CacheFile.FORMAT
+## The length of one instance in a MultiMesh's buffer. See [method make_buffer].
+const FLOATS_PER_INSTANCE := 16
+
+## [constant OK], or why the atlas is empty: [constant ERR_FILE_NOT_FOUND],
+## [constant ERR_FILE_CANT_OPEN], [constant ERR_FILE_UNRECOGNIZED] for some other kind of file,
+## [constant ERR_FILE_CORRUPT], or [constant ERR_UNAVAILABLE] for a newer format.
+var error: Error = OK
+## The same in words, with the file's name.
+var error_message := ""
+## Multiplies the billboards whose light is baked in, for the time of day. Relit ones follow the
+## scene's own light.
+var tint := Color.WHITE:
+	set(value):
+		tint = value
+		for page in _pages:
+			page.set_tint(value)
+
+var _pages: Array[Page] = []
+var _entries: Dictionary[String, BillboardEntry] = {}
+var _icons: Dictionary[String, Sprite] = {}
+
+
+## Reads a cache. The result is never null: after a failure it is empty, and [member error] says why.
+static func open(path: String) -> BillboardAtlas:
+	var atlas := BillboardAtlas.new()
+	var file := CacheFile.new(path)
+	atlas.error = file.error
+	atlas.error_message = file.error_message
+	if file.error != OK:
+		return atlas
+	atlas._pages = file.pages
+	atlas._icons = file.icons
+	for id in file.billboards:
+		var sprite := file.billboards[id]
+		var entry := BillboardEntry.new()
+		entry.id = id
+		entry.model = sprite.model
+		entry.bounds = sprite.bounds
+		entry.distance = sprite.distance
+		entry.page = sprite.page
+		entry.index = file.pages[sprite.page].add_billboard(sprite)
+		entry.reach = sprite.reach()
+		atlas._entries[id] = entry
+	return atlas
+
+
+## The names of the definitions that have a billboard.
+func get_ids() -> PackedStringArray:
+	return PackedStringArray(_entries.keys())
+
+
+## The names of the definitions that have an icon.
+func get_icon_ids() -> PackedStringArray:
+	return PackedStringArray(_icons.keys())
+
+
+func has_billboard(id: String) -> bool:
+	return _entries.has(id)
+
+
+func has_icon(id: String) -> bool:
+	return _icons.has(id)
+
+
+## A billboard's page, size and distance. Null, with a message, if [param id] has none.
+func get_entry(id: String) -> BillboardEntry:
+	if not _entries.has(id):
+		_report_missing("billboard", id)
+		return null
+	return _entries[id]
+
+
+## A node to put where the model would stand, drawn at any distance. Null, with a message, if
+## [param id] has no billboard.
+func create_instance(id: String) -> GeometryInstance3D:
+	var entry := get_entry(id)
+	if entry == null:
+		return null
+	var instance := MultiMeshInstance3D.new()
+	instance.multimesh = create_multimesh(entry.page, make_buffer(id, [Transform3D.IDENTITY]))
+	instance.custom_aabb = entry.reach
+	instance.gi_mode = GeometryInstance3D.GI_MODE_DISABLED
+	return instance
+
+
+## A node that holds [param model], which has no parent yet, and shows its billboard instead from the
+## entry's distance on. Without a billboard the model stays. For many objects, see [BillboardChunk].
+func create_switch(id: String, model: Node3D) -> Node3D:
+	var both := Node3D.new()
+	if has_billboard(id):
+		var billboard := create_instance(id)
+		billboard.name = "Billboard"
+		billboard.visibility_range_begin = _entries[id].distance
+		both.add_child(billboard)
+		# One range decides for both, so that there is no distance at which neither is drawn.
+		model.visibility_parent = ^"../Billboard"
+	both.add_child(model)
+	return both
+
+
+## A definition's icon. Null, with a message, if it has none.
+func get_icon(id: String) -> Texture2D:
+	if not _icons.has(id):
+		_report_missing("icon", id)
+		return null
+	var icon := AtlasTexture.new()
+	icon.atlas = _pages[_icons[id].page].get_texture("color")
+	icon.region = _icons[id].frames[0].rect
+	icon.filter_clip = true
+	return icon
+
+
+func get_page_count() -> int:
+	return _pages.size()
+
+
+## The mesh that draws any billboard of a page in a MultiMesh. It carries the page's material.
+## Null, with a message, for a page without billboards.
+func get_mesh(page: int) -> Mesh:
+	if page < 0 or page >= _pages.size() or not _pages[page].has_billboards():
+		_report_missing("billboards on page", str(page))
+		return null
+	return _pages[page].get_mesh()
+
+
+## The material of [method get_mesh].
+func get_material(page: int) -> ShaderMaterial:
+	var mesh := get_mesh(page)
+	return mesh.surface_get_material(0) as ShaderMaterial if mesh != null else null
+
+
+## [method get_mesh] for the RenderingServer, valid for as long as this atlas is kept.
+func get_mesh_rid(page: int) -> RID:
+	var mesh := get_mesh(page)
+	return mesh.get_rid() if mesh != null else RID()
+
+
+## [method get_material] for the RenderingServer, valid for as long as this atlas is kept.
+func get_material_rid(page: int) -> RID:
+	var material := get_material(page)
+	return material.get_rid() if material != null else RID()
+
+
+## The buffer of a MultiMesh with 3D transforms, no colours and custom data. Buffers of billboards on
+## one page can be joined, and are then one draw call. Each instance is 16 floats:
+## [codeblock lang=text]
+## basis.x.x  basis.y.x  basis.z.x  origin.x
+## basis.x.y  basis.y.y  basis.z.y  origin.y
+## basis.x.z  basis.y.z  basis.z.z  origin.z
+## index % 1024  index / 1024  fade_begin  fade_length
+## [/codeblock]
+## The index is [member BillboardEntry.index], split because Compatibility keeps custom data as
+## 16-bit floats. With a [param fade_length] above 0, the billboard dithers in over that many metres
+## from [param fade_begin]. Empty, with a message, if [param id] has no billboard.
+func make_buffer(
+	id: String, transforms: Array[Transform3D], fade_begin := 0.0, fade_length := 0.0
+) -> PackedFloat32Array:
+	var entry := get_entry(id)
+	if entry == null:
+		return PackedFloat32Array()
+	return InstanceBuffer.of_billboards(transforms, entry.index, fade_begin, fade_length)
+
+
+## A MultiMesh that draws [param buffer], from [method make_buffer], with a page's mesh.
+func create_multimesh(page: int, buffer: PackedFloat32Array) -> MultiMesh:
+	return InstanceBuffer.to_multimesh(get_mesh(page), buffer, true)
+
+
+func _report_missing(what: String, name: String) -> void:
+	var cause := "" if error == OK else " (%s)" % error_message
+	push_error('bakeatlas: the cache has no %s "%s"%s' % [what, name.c_escape(), cause])

@@ -1,0 +1,18 @@
+## One definition's billboard, as [method BillboardAtlas.get_entry] describes it. Read only.
+class_name BillboardEntry
+extends RefCounted
+
+## The definition's name, such as "object.palm".
+var id: String
+## The model's path, as the definition gave it.
+var model: String
+## The model's box, in metres.
+var bounds: AABB
+## Where, in metres, one texel covers one pixel of the screen: the place to switch.
+var distance: float
+## The page that holds all its frames.
+var page: int
+## Its place among the billboards of that page, from 0, in the manifest's order.
+var index: int
+## A box that holds the model, and the billboard however it turns.
+var reach: AABB
