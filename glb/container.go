@@ -1,0 +1,102 @@
+package glb
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+)
+
+const (
+	glbMagic        = "glTF"
+	glbHeaderSize   = 12
+	chunkHeaderSize = 8
+
+	errVersion1 = UnsupportedError("the file is glTF 1.0, which Godot does not read: export it as glTF 2.0")
+)
+
+// splitContainer returns a file's JSON as UTF-8, and a GLB's binary chunk. The content decides which kind
+// a file is, not its name.
+func splitContainer(file []byte) (text, bin []byte, err error) {
+	if len(file) == 0 {
+		return nil, nil, FormatError("the file is empty")
+	}
+	text = file
+	if bytes.HasPrefix(file, []byte(glbMagic)) {
+		if text, bin, err = splitGLB(file); err != nil {
+			return nil, nil, err
+		}
+	} else if what := identify(file); what != "" {
+		return nil, nil, FormatError("the file is not glTF but " + what)
+	}
+	if text, err = jsonText(text); err != nil {
+		return nil, nil, err
+	}
+	return text, bin, nil
+}
+
+func splitGLB(file []byte) (text, bin []byte, err error) {
+	if len(file) < glbHeaderSize+chunkHeaderSize {
+		return nil, nil, FormatError("the file is truncated: it ends inside its header")
+	}
+	switch version := binary.LittleEndian.Uint32(file[4:]); version {
+	case 1:
+		return nil, nil, errVersion1
+	case 2:
+	default:
+		return nil, nil, UnsupportedError(fmt.Sprintf("the file is a GLB of version %d, and only version 2 is read", version))
+	}
+	// Some exporters get the total length wrong, so the chunks' own lengths count.
+	total := int64(binary.LittleEndian.Uint32(file[8:]))
+	for rest := file[glbHeaderSize:]; len(rest) >= chunkHeaderSize && bin == nil; {
+		size, kind := int64(binary.LittleEndian.Uint32(rest)), string(rest[4:chunkHeaderSize])
+		rest = rest[chunkHeaderSize:]
+		if size > int64(len(rest)) {
+			if text != nil && kind != "BIN\x00" {
+				break // Bytes after the model's end.
+			}
+			return nil, nil, truncated(len(file), max(total, int64(len(file)-len(rest))+size))
+		}
+		switch {
+		case text == nil && kind != "JSON":
+			return nil, nil, malformed("the first chunk is not JSON")
+		case text == nil:
+			text = rest[:size]
+		case kind == "BIN\x00":
+			bin = rest[:size]
+		}
+		rest = rest[size:]
+	}
+	if bin == nil && total >= int64(len(file))+chunkHeaderSize {
+		return nil, nil, truncated(len(file), total)
+	}
+	return text, bin, nil
+}
+
+func truncated(has int, needs int64) error {
+	return FormatError(fmt.Sprintf("the file is truncated: it has %d of %d bytes", has, needs))
+}
+
+// jsonText undoes what editors and exporters do to JSON: byte-order marks, other encodings and padding.
+func jsonText(text []byte) ([]byte, error) {
+	text = bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))
+	wide := bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff"))
+	if len(text) > maxJSONBytes {
+		return nil, tooLarge(maxJSONBytes>>20, "MiB of JSON")
+	}
+	var err error
+	if wide {
+		text, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(text)
+	}
+	text = bytes.TrimRight(text, " \t\r\n\x00\x1a")
+	if err != nil || !bytes.HasPrefix(bytes.TrimLeft(text, " \t\r\n"), []byte("{")) {
+		return nil, FormatError("the file is not glTF: it starts with neither a GLB header nor a JSON object")
+	}
+	if !utf8.Valid(text) {
+		return charmap.Windows1252.NewDecoder().Bytes(text)
+	}
+	return text, nil
+}

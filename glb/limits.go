@@ -1,0 +1,37 @@
+package glb
+
+import "fmt"
+
+const (
+	// maxBytes bounds a model's files together with everything decoded from them. It also bounds time,
+	// because work that is repeated on shared data is charged each time.
+	maxBytes = 640 << 20
+	// maxJSONBytes is lower, because a data URI is copied twice on its way to a buffer.
+	maxJSONBytes = 128 << 20
+	// maxJSONObjects and maxJSONValues bound the decoded document: "{}" can become 400 bytes.
+	maxJSONObjects = 400_000
+	maxJSONValues  = 4_000_000
+	// maxTriangles, maxPrimitives and maxNodes count each instance, as the rasterizer has to.
+	maxTriangles  = 10_000_000
+	maxPrimitives = 500_000
+	maxNodes      = 200_000
+	// maxDepth keeps every recursion over the tree shallow.
+	maxDepth = 1000
+	// maxWarnings keeps a broken file from flooding the terminal and the cache.
+	maxWarnings = 20
+)
+
+func tooLarge(limit int, what string) error {
+	return UnsupportedError(fmt.Sprintf("the model is past the limit of %d %s", limit, what))
+}
+
+// spend takes count items of size bytes from the model's allowance, before they are made.
+func (l *loader) spend(count, size int) error {
+	if count <= maxBytes {
+		l.spentBytes += int64(count) * int64(size)
+	}
+	if count > maxBytes || l.spentBytes > maxBytes {
+		return tooLarge(maxBytes>>20, "MiB of files and decoded data")
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+// Package glb reads a glTF 2.0 model (.glb or .gltf) into a tree of nodes with meshes and materials.
+//
+// The tree is the one that Godot 4.6 draws, also where the engine parts from the specification. Files
+// are untrusted: every index and length is checked, and every count is bounded before memory is taken.
+package glb
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+)
+
+// Options say how the game loads a model.
+type Options struct {
+	// Imported marks a model that went through Godot's importer, so that its name suffixes and the
+	// .import file beside it apply. Otherwise it is read as GLTFDocument reads it at run time.
+	Imported bool
+}
+
+// A FormatError reports that a file is not valid glTF, or that a buffer of it is missing.
+type FormatError string
+
+func (e FormatError) Error() string { return string(e) }
+
+// An UnsupportedError reports valid glTF that needs a feature that we lack, or that is past a limit.
+type UnsupportedError string
+
+func (e UnsupportedError) Error() string { return string(e) }
+
+func malformed(format string, args ...any) error {
+	return FormatError("malformed glTF: " + fmt.Sprintf(format, args...))
+}
+
+// Load reads the model called name, and the buffers and images that its scene uses, with [fs.ReadFile].
+// The model may share memory with what it read, which Load never changes.
+//
+// What the files' content decides is a [FormatError] or an [UnsupportedError]. A model that is not there
+// gives [fs.ErrNotExist] itself. Any other error wraps the one from fsys.
+func Load(fsys fs.FS, name string, opts Options) (*Model, error) {
+	l := &loader{fsys: fsys, name: name, imported: opts.Imported}
+	file, err := l.readFile(name)
+	if err != nil {
+		return nil, err
+	}
+	text, bin, err := splitContainer(file)
+	if err != nil {
+		return nil, err
+	}
+	if l.doc, err = parseDocument(text); err != nil {
+		return nil, err
+	}
+	l.bin = bin
+	roots, err := l.scene()
+	if err != nil {
+		return nil, err
+	}
+	return &Model{Roots: roots, Warnings: l.warnings}, nil
+}
+
+// loader holds what one call of Load has read so far. Parts of the file are read when first needed.
+type loader struct {
+	fsys     fs.FS
+	name     string
+	imported bool
+	doc      *document
+	bin      []byte
+
+	files     memo[string, []byte]
+	buffers   memo[int, []byte]
+	floats    memo[int, []float32]
+	images    memo[int, *Image]
+	materials memo[int, *Material]
+	meshes    memo[int, []*Primitive]
+
+	// renumbered is scratch space with a zero for each vertex.
+	renumbered []uint32
+	spentBytes int64
+	warnings   []string
+}
+
+// memo remembers the result for each key, so that a part that is used many times is built once.
+type memo[K comparable, V any] map[K]V
+
+func (m *memo[K, V]) get(key K, build func() (V, error)) (V, error) {
+	if value, ok := (*m)[key]; ok {
+		return value, nil
+	}
+	value, err := build()
+	if err != nil {
+		return value, err
+	}
+	if *m == nil {
+		*m = memo[K, V]{}
+	}
+	(*m)[key] = value
+	return value, nil
+}
+
+func (l *loader) readFile(name string) ([]byte, error) {
+	return l.files.get(name, func() ([]byte, error) {
+		data, err := fs.ReadFile(l.fsys, name)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, fs.ErrNotExist
+		case err != nil:
+			return nil, fmt.Errorf("reading %q: %w", name, err)
+		}
+		return data, l.spend(len(data), 1)
+	})
+}
+
+func (l *loader) warn(format string, args ...any) {
+	if len(l.warnings) > maxWarnings {
+		return
+	}
+	text := fmt.Sprintf(format, args...)
+	if slices.Contains(l.warnings, text) {
+		return
+	}
+	if len(l.warnings) == maxWarnings {
+		text = "further warnings are left out"
+	}
+	l.warnings = append(l.warnings, text)
+}
+
+// element returns the entry of one of the document's lists that an index in the file names.
+func element[T any](list []T, index int, kind string) (*T, error) {
+	if index < 0 || index >= len(list) {
+		return nil, malformed("%s %d is used, but the file has %d", kind, index, len(list))
+	}
+	return &list[index], nil
+}
+
+// label names a part in a message, by its number if the author gave it no name.
+func label(kind, name string, index int) string {
+	if name == "" {
+		return fmt.Sprintf("%s %d", kind, index)
+	}
+	return fmt.Sprintf("%s %.200q", kind, name)
+}

@@ -1,0 +1,103 @@
+package glb
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/qmuntal/gltf"
+)
+
+// drawnWithout ends the warning about a texture that cannot be had.
+const drawnWithout = "; the model is drawn without it"
+
+// texture returns a texture that is read in the way of sampling, or nil with a warning if it has no image.
+func (l *loader) texture(index *int, sampling Texture) (*Texture, error) {
+	if index == nil {
+		return nil, nil
+	}
+	source, err := element(l.doc.Textures, *index, "texture")
+	if err != nil {
+		l.warn("a material uses texture %d, which the file does not have"+drawnWithout, *index)
+		return nil, nil
+	}
+	var webP struct{ Source *int }
+	if _, err := extension(source.Extensions, "EXT_texture_webp", &webP); err != nil {
+		return nil, err
+	}
+	image := source.Source
+	if webP.Source != nil {
+		image = webP.Source
+	}
+	if image == nil || *image < 0 || *image >= len(l.doc.Images) {
+		l.warn("%s has no PNG, JPEG or WebP image"+drawnWithout, label("texture", source.Name, *index))
+		return nil, nil
+	}
+	if sampling.Image, err = l.image(*image); sampling.Image == nil {
+		return nil, err
+	}
+	return &sampling, nil
+}
+
+// textureIndex returns the texture that a material's slot names, if any.
+func textureIndex(slot *gltf.TextureInfo) *int {
+	if slot == nil {
+		return nil
+	}
+	return &slot.Index
+}
+
+// sampler returns the sampler of a material's slot, or the default.
+func (l *loader) sampler(slot *gltf.TextureInfo) gltf.Sampler {
+	if slot == nil {
+		return gltf.Sampler{}
+	}
+	if texture, err := element(l.doc.Textures, slot.Index, "texture"); err == nil && texture.Sampler != nil {
+		if sampler, err := element(l.doc.Samplers, *texture.Sampler, "sampler"); err == nil {
+			return *sampler
+		}
+	}
+	return gltf.Sampler{}
+}
+
+// image returns nil, with a warning, for an image that is missing or of a kind that cannot be drawn.
+func (l *loader) image(index int) (*Image, error) {
+	return l.images.get(index, func() (*Image, error) {
+		source := &l.doc.Images[index]
+		image := &Image{Name: source.Name}
+		if image.Name == "" {
+			image.Name = fmt.Sprintf("image %d", index)
+		}
+		var err error
+		switch {
+		case source.URI != "":
+			image.Data, image.Path, err = l.readURI(source.URI)
+		case source.BufferView != nil:
+			image.Data, _, err = l.view(*source.BufferView)
+		}
+		if absent, ok := errors.AsType[absentError](err); ok {
+			l.warn("texture %s"+drawnWithout, absent)
+			return nil, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		if image.Path != "" {
+			image.Name = image.Path
+		}
+		if !isImage(image.Data) {
+			l.warn("texture %.200q is %s"+drawnWithout, image.Name, describeNonImage(image.Data))
+			return nil, nil
+		}
+		return image, nil
+	})
+}
+
+func describeNonImage(data []byte) string {
+	if len(data) == 0 {
+		return "empty"
+	}
+	if what := identify(data); what != "" {
+		return "not a PNG, JPEG or WebP file but " + what
+	}
+	return "not a PNG, JPEG or WebP file"
+}
