@@ -1,0 +1,111 @@
+const spriteMarginPixels = 10;
+const degreesPerDraggedPixel = 1;
+const degreesPerKeyPress = 15;
+const pivotColor = "#e8306a";
+
+/** The metres that a view of the sprite must show: all its frames, so that it stays put as it turns. */
+function extentOf(sprite) {
+  const edge = (pick, side) => sprite.frames.map((frame) => frame.quad[side]).reduce((a, b) => pick(a, b));
+  return [edge(Math.min, 0), edge(Math.min, 1), edge(Math.max, 2), edge(Math.max, 3)];
+}
+
+/** Draws the sprite's current frame, at a mip level, on a square canvas. */
+function paintSprite(canvas, side, sprite, level, guides) {
+  const page = pageOf(sprite);
+  const frame = frameOf(sprite);
+  const wanted = sprite.shading === "relit" ? ["color", "normal", "material", "emission"] : ["color"];
+  return paintWith(canvas, page, wanted.filter((name) => page.pictures[name]), level, (maps) => {
+    const context = contextOf(canvas, side, side);
+    const [left, bottom, right, top] = extentOf(sprite);
+    const scale = (side - 2 * spriteMarginPixels) / Math.max(right - left, top - bottom);
+    const place = (x, y) => [side / 2 + (x - (left + right) / 2) * scale, side / 2 - (y - (bottom + top) / 2) * scale];
+    drawFrame(context, maps, frame, level, place);
+    if (!guides || !byId("pivot").checked || sprite.kind === "icon") return;
+    if (guides === "outline") drawOutline(context, (sprite.outline ?? []).map((corner) => place(...corner)));
+    drawPivot(context, side, place(0, 0));
+  });
+}
+
+function drawFrame(context, maps, frame, level, place) {
+  const [x, y, width, height] = frame.rect.map((pixels) => pixels / 2 ** level);
+  if (width <= 0 || height <= 0) return;
+  const area = [Math.floor(x), Math.floor(y), Math.ceil(x + width) - Math.floor(x), Math.ceil(y + height) - Math.floor(y)];
+  const texels = readTexels(maps.color, area);
+  if (maps.normal && maps.material) {
+    const [normal, material, emission] = [maps.normal, maps.material, maps.emission].map((map) => map && readTexels(map, area).data);
+    relight(texels.data, normal, material, emission, direction(frame));
+  }
+  if (byId("cutoff").checked) {
+    const bytes = texels.data;
+    for (let at = 3; at < bytes.length; at += 4) bytes[at] = bytes[at] / 255 >= frame.cutoff ? 255 : 0;
+  }
+  scratch.putImageData(texels, 0, 0);
+
+  const [left, top] = place(frame.quad[0], frame.quad[3]);
+  const [right, bottom] = place(frame.quad[2], frame.quad[1]);
+  const zoom = (right - left) / width;
+  // Texels that are large on the screen are shown as what they are.
+  context.imageSmoothingEnabled = zoom < 2;
+  context.imageSmoothingQuality = "high";
+  context.drawImage(scratch.canvas, left - (x - area[0]) * zoom, top - (y - area[1]) * zoom, area[2] * zoom, (area[3] * (bottom - top)) / height);
+}
+
+function drawOutline(context, corners) {
+  context.beginPath();
+  for (const corner of corners) context.lineTo(...corner);
+  context.closePath();
+  context.strokeStyle = "#7d8fa399";
+  context.stroke();
+}
+
+/** A pivot that is far from the model is drawn hollow, at the edge that it lies beyond. */
+function drawPivot(context, side, [x, y]) {
+  const radius = 3.5;
+  const shownX = clamp(x, radius, side - radius), shownY = clamp(y, radius, side - radius);
+  context.fillStyle = `${pivotColor}55`;
+  context.fillRect(0, y - 0.5, side, 1);
+  context.beginPath();
+  context.arc(shownX, shownY, radius, 0, 2 * Math.PI);
+  context.fillStyle = context.strokeStyle = pivotColor;
+  if (shownX === x && shownY === y) context.fill();
+  else context.stroke();
+}
+
+function turn(sprite, yawDegrees, pitchDegrees) {
+  const { yaw, pitch } = cameraOf(sprite);
+  const pitches = sprite.frames.map((frame) => frame.pitch);
+  app.cameras.set(sprite.key, {
+    yaw: yaw + yawDegrees,
+    // Short of the poles, where yaw would choose nothing.
+    pitch: clamp(pitch + pitchDegrees, Math.max(Math.min(...pitches), -89), Math.min(Math.max(...pitches), 89)),
+  });
+  repaintSoon(sprite);
+}
+
+/** Lets a drag, or the arrow keys, turn a sprite that has several views. */
+function makeTurnable(canvas, sprite) {
+  if (sprite.frames.length < 2) return;
+  canvas.classList.add("turnable");
+  let last = null;
+  canvas.onpointerdown = (event) => {
+    last = event;
+    canvas.setPointerCapture(event.pointerId);
+  };
+  canvas.onpointerup = canvas.onpointercancel = () => (last = null);
+  canvas.onpointermove = (event) => {
+    if (!last) return;
+    turn(sprite, (last.clientX - event.clientX) * degreesPerDraggedPixel, (event.clientY - last.clientY) * degreesPerDraggedPixel);
+    last = event;
+  };
+  canvas.onkeydown = (event) => {
+    const step = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    turn(sprite, step[0] * degreesPerKeyPress, step[1] * degreesPerKeyPress);
+  };
+}
+
+function viewsText(sprite) {
+  if (sprite.grid) return `${sprite.views}, ${sprite.grid} × ${sprite.grid}`;
+  return count(sprite.frames.length, "view");
+}
