@@ -1,0 +1,81 @@
+## Turns a page's files into images with the baked mip levels.
+extends RefCounted
+
+const Fields := preload("fields.gd")
+
+const MAPS: Array[String] = ["color", "depth", "normal", "material", "emission"]
+const BLOCK_FORMATS: Dictionary[String, Image.Format] = {"bc3": Image.FORMAT_DXT5, "bc7": Image.FORMAT_BPTC_RGBA}
+const BLOCK_FEATURES: Dictionary[String, String] = {"bc3": "s3tc", "bc7": "bptc"}
+const BLOCK_PIXELS := 4
+const BLOCK_BYTES := 16
+## The largest texture that Godot makes, and its number of levels.
+const MAX_SIDE := 16384
+const MAX_LEVELS := 15
+
+var size: Vector2i
+var levels: int
+## Each map's files, from the full size down.
+var files: Dictionary[String, PackedStringArray] = {}
+
+var _encoding: String
+
+
+func _init(json: Dictionary, fields: Fields) -> void:
+	size = Vector2i(fields.whole(json, "width", 1, MAX_SIDE), fields.whole(json, "height", 1, MAX_SIDE))
+	levels = fields.whole(json, "levels", 1, MAX_LEVELS)
+	fields.require(mini(size.x, size.y) >> (levels - 1) > 0, "levels")
+	_encoding = fields.text(json, "encoding")
+	fields.require(_encoding == "png" or BLOCK_FORMATS.has(_encoding), "encoding")
+	var maps := fields.object(json, "maps")
+	fields.require(maps.has("color"), "maps")
+	for map in MAPS:
+		if not maps.has(map):
+			continue
+		var names := PackedStringArray([fields.text(maps, map)])
+		for name: Variant in fields.list(fields.object(json, "mips"), map):
+			names.append(str(name))
+		fields.require(names.size() == levels, "mips")
+		files[map] = names
+
+
+## Whether the graphics card takes the page as it is.
+func is_native() -> bool:
+	return _encoding == "png" or RenderingServer.has_os_feature(BLOCK_FEATURES[_encoding])
+
+
+## A map with its first [param level_count] levels, or null if a file is damaged. Blocks are decoded
+## unless [param keep_blocks] is set.
+func read(zip: ZIPReader, map: String, level_count: int, keep_blocks: bool) -> Image:
+	var has_blocks := _encoding != "png" and map != "depth"
+	var format := Image.FORMAT_L8 if map == "depth" else Image.FORMAT_RGBA8
+	if has_blocks and keep_blocks:
+		format = BLOCK_FORMATS[_encoding]
+	var data := PackedByteArray()
+	for level in level_count:
+		if not zip.file_exists(files[map][level]):
+			return null
+		var bytes := zip.read_file(files[map][level])
+		var level_size := Vector2i(size.x >> level, size.y >> level)
+		var image := _from_blocks(bytes, level_size) if has_blocks else _from_png(bytes)
+		if image == null or image.get_size() != level_size:
+			return null
+		if image.is_compressed() and not keep_blocks and image.decompress() != OK:
+			return null
+		if not image.is_compressed():
+			image.convert(format)
+		data.append_array(image.get_data())
+	# A chain has to go down to one pixel. The levels that were not baked stay empty, and unread.
+	data.resize(Image.create_empty(size.x, size.y, level_count > 1, format).get_data_size())
+	return Image.create_from_data(size.x, size.y, level_count > 1, format, data)
+
+
+func _from_blocks(bytes: PackedByteArray, level_size: Vector2i) -> Image:
+	var blocks := (Vector2(level_size) / BLOCK_PIXELS).ceil()
+	if bytes.size() != int(blocks.x) * int(blocks.y) * BLOCK_BYTES:
+		return null
+	return Image.create_from_data(level_size.x, level_size.y, false, BLOCK_FORMATS[_encoding], bytes)
+
+
+static func _from_png(bytes: PackedByteArray) -> Image:
+	var image := Image.new()
+	return image if not bytes.is_empty() and image.load_png_from_buffer(bytes) == OK else null

@@ -1,0 +1,49 @@
+// The standard material's light, averaged over normals of which only the mean is known.
+// docs/choosing.md derives it.
+
+uniform sampler2D lobe_albedo : filter_linear, repeat_disable;
+
+// Rounding to eight bits can take this much off a unit normal's squared length.
+const float ROUNDING_VARIANCE = 2.0 * 1.7320508 / 255.0;
+const float DIELECTRIC_REFLECTANCE = 0.04;
+
+// The mean of max(0, n.direction), for normals whose mean is m.
+float mean_cosine(vec3 m, vec3 direction) {
+	float mean = dot(m, direction);
+	float squared = dot(m, m);
+	float half_range = sqrt(max(3.0 * (1.0 - squared) * (1.0 - mean * mean) / (3.0 - squared), 1e-8));
+	return mean >= half_range ? mean : pow(max(mean + half_range, 0.0), 2.0) / (4.0 * half_range);
+}
+
+// GGX's squared width, with the spread of the normals added to it.
+float widened(float roughness, vec3 m) {
+	float squared = dot(m, m);
+	float spread = 2.0 * (1.0 - squared) / (sqrt(squared) * (3.0 - squared));
+	return clamp(pow(roughness, 4.0) + spread, 1e-5, 1.0);
+}
+
+float schlick(float cosine) {
+	return pow(clamp(1.0 - cosine, 0.0, 1.0), 5.0);
+}
+
+float burley(float n_dot_l, float n_dot_v, float l_dot_h, float roughness) {
+	float grazing = 2.0 * l_dot_h * l_dot_h * roughness - 0.5;
+	return (1.0 + grazing * schlick(n_dot_v)) * (1.0 + grazing * schlick(n_dot_l)) * n_dot_l / PI;
+}
+
+float ggx(float n_dot_l, float n_dot_v, float n_dot_h, float alpha_squared) {
+	float falloff = 1.0 + (alpha_squared - 1.0) * n_dot_h * n_dot_h;
+	float visibility = 0.5 / mix(2.0 * n_dot_l * n_dot_v, n_dot_l + n_dot_v, sqrt(alpha_squared));
+	return alpha_squared / (PI * falloff * falloff) * visibility * n_dot_l;
+}
+
+// What Forward+ adds for light that is scattered more than once.
+vec3 energy_compensation(vec3 f0, float n_dot_v, float roughness) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	return vec3(1.0);
+#else
+	vec2 size = vec2(textureSize(lobe_albedo, 0));
+	float albedo = textureLod(lobe_albedo, (vec2(n_dot_v, roughness) * (size - 1.0) + 0.5) / size, 0.0).r;
+	return 1.0 + f0 * (1.0 / albedo - 1.0);
+#endif
+}
