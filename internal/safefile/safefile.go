@@ -246,3 +246,8 @@ func (t *Target) explain(err error) error {
 	}
 	return &failure{cause: err, text: fmt.Sprintf("cannot write %s: %s", t.shown, cause)}
 }
+
+// IsCompanion reports whether path is named like a lock or a temporary file of this package.
+func IsCompanion(path string) bool {
+	return strings.HasSuffix(path, lockSuffix) || strings.HasSuffix(path, tempSuffix)
+}

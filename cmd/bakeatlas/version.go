@@ -1,0 +1,38 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/bakeatlas/bakeatlas/cache"
+)
+
+// releaseVersion is set by the linker in a release.
+var releaseVersion string
+
+type versionCommand struct {
+	jsonFlag
+}
+
+type versionResult struct {
+	Version string `json:"version"`
+	Format  int    `json:"format"`
+}
+
+func (*versionCommand) Run(out *output) error {
+	v := version()
+	out.result(versionResult{Version: v, Format: cache.Format},
+		fmt.Sprintf("bakeatlas %s, cache format %d, %s/%s", v, cache.Format, runtime.GOOS, runtime.GOARCH))
+	return nil
+}
+
+func version() string {
+	if releaseVersion != "" {
+		return releaseVersion
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
