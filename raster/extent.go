@@ -1,0 +1,138 @@
+package raster
+
+import "math"
+
+// extent is a rectangle in metres along a camera's right and up.
+type extent struct{ left, bottom, right, top float64 }
+
+func (e extent) longerSide() float64 { return max(e.right-e.left, e.top-e.bottom) }
+
+// surveyor finds how far the visible part of a projection reaches. A leaf card's empty corners, a face
+// that is turned away and one that is seen edge-on do not count.
+type surveyor struct {
+	projection *projection
+	// found is in 1/256 cells.
+	found span
+	// step is the distance between the points of a see-through triangle that are tried, in cells.
+	step float32
+	// tries is how many more points may be tried. After that, see-through triangles count whole.
+	tries int
+}
+
+// maxTries keeps the survey of all of a sprite's views to a few seconds.
+const maxTries = 1 << 27
+
+// survey returns false if nothing shows from the view.
+func survey(s *scene, view View, size, tries int) (extent, bool) {
+	const cellsAcrossBits, triesPerPixel = 11, 4
+	seen := s.box.seenFrom(view)
+	across := max(seen.high[0]-seen.low[0], seen.high[1]-seen.low[1], minReach)
+	// With a power of two for the scale, round coordinates come back exactly.
+	_, exponent := math.Frexp(across)
+	scale := math.Ldexp(1, cellsAcrossBits-exponent)
+	c := camera{view: view, left: math.Floor(seen.low[0]*scale) / scale, top: math.Ceil(seen.high[1]*scale) / scale, cellsPerMetre: scale}
+	v := surveyor{
+		projection: project(s, c), found: span{math.MaxInt32, math.MaxInt32, math.MinInt32, math.MinInt32},
+		step: float32(across * scale / float64(size*triesPerPixel)), tries: tries,
+	}
+	// Solid parts go first: whatever lies inside them needs no look at a texture.
+	for _, solid := range []bool{true, false} {
+		for i := range s.parts {
+			if p := &s.parts[i]; (p.paint.pass == solidPass) == solid {
+				v.addPart(p)
+			}
+		}
+	}
+	metres := func(subs int32) float64 { return float64(subs) / (subsPerCell * scale) }
+	f := v.found
+	return extent{c.left + metres(f.left), c.top - metres(f.bottom), c.left + metres(f.right), c.top - metres(f.top)}, !f.empty()
+}
+
+func (v *surveyor) addPart(p *part) {
+	for first := uint32(0); int(first)+2 < len(p.Indices); first += 3 {
+		t := v.projection.triangle(p, first)
+		box := t.span()
+		if box.left >= v.found.left && box.right <= v.found.right && box.top >= v.found.top && box.bottom <= v.found.bottom {
+			continue
+		}
+		if !p.shows(t.doubleArea()) || v.edgeOn(&t, box) {
+			continue
+		}
+		if p.paint.pass == solidPass || v.tries <= 0 {
+			v.include(box)
+		} else {
+			v.addSeeThrough(p, first, &t, box)
+		}
+	}
+}
+
+func (v *surveyor) include(s span) {
+	f := &v.found
+	*f = span{min(f.left, s.left), min(f.top, s.top), max(f.right, s.right), max(f.bottom, s.bottom)}
+}
+
+// edgeOn is true of a needle too thin for any sample. A triangle that is only small still counts: a
+// fine mesh has no others.
+func (v *surveyor) edgeOn(t *triangle, box span) bool {
+	const needle, thinnestInSteps = 1000, 1.0 / 16
+	length := float64(max(box.right-box.left, box.bottom-box.top))
+	width := math.Abs(float64(t.doubleArea())) / length
+	return width*needle < length && width < float64(v.step)*subsPerCell*thinnestInSteps
+}
+
+// addSeeThrough closes in on a triangle from each side on which it reaches beyond what was found.
+func (v *surveyor) addSeeThrough(p *part, first uint32, t *triangle, box span) {
+	var o opacity
+	g := t.gradients(0, 0)
+	o.set(p, first, &g)
+	threshold := p.paint.threshold(blendShowsAt)
+	corners := [3][2]int32{{t.a.x, t.a.y}, {t.b.x, t.b.y}, {t.c.x, t.c.y}}
+	for _, side := range [4]struct {
+		axis         int
+		outer, inner int32
+		found        *int32
+	}{
+		{0, box.left, box.right, &v.found.left}, {0, box.right, box.left, &v.found.right},
+		{1, box.top, box.bottom, &v.found.top}, {1, box.bottom, box.top, &v.found.bottom},
+	} {
+		depth := float32(side.inner - side.outer)
+		lines := int(abs(depth)/(v.step*subsPerCell)) + 1
+		for line := range lines {
+			edge := side.outer + int32(depth*float32(line)/float32(lines))
+			if depth > 0 && edge >= *side.found || depth < 0 && edge <= *side.found {
+				break
+			}
+			middle := float32(side.outer) + mul(depth, float32(line)+0.5)/float32(lines)
+			if v.tries <= 0 || v.showsAlong(&o, threshold, &corners, side.axis, middle) {
+				*side.found = edge
+				break
+			}
+		}
+	}
+}
+
+// showsAlong tries the line across a triangle on which the given axis has the given value.
+func (v *surveyor) showsAlong(o *opacity, threshold float32, corners *[3][2]int32, axis int, value float32) bool {
+	low, high := float32(math.MaxFloat32), float32(-math.MaxFloat32)
+	for i, from := range corners {
+		to := corners[(i+1)%3]
+		if start, end := float32(from[axis]), float32(to[axis]); (start <= value) != (end <= value) {
+			crossing := mix(float32(from[1-axis]), float32(to[1-axis]), (value-start)/(end-start))
+			low, high = min(low, crossing), max(high, crossing)
+		}
+	}
+	if low > high {
+		return false
+	}
+	points := int((high-low)/(v.step*subsPerCell)) + 1
+	v.tries -= points
+	var place [2]float32
+	place[axis] = value / subsPerCell
+	for point := range points {
+		place[1-axis] = mix(low, high, (float32(point)+0.5)/float32(points)) / subsPerCell
+		if o.at(place[0], place[1]) >= threshold {
+			return true
+		}
+	}
+	return false
+}

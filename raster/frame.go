@@ -1,0 +1,200 @@
+package raster
+
+import (
+	"image"
+	"math"
+
+	"github.com/bakeatlas/bakeatlas/internal/srgb"
+)
+
+// frameJob is one view's picture while its tiles are drawn. Tiles write to separate pixels.
+type frameJob struct {
+	Frame
+	camera        camera
+	cellsPerPixel int
+	texel         float64
+	lighting      lighting
+	shadows       *shadows
+	relit         bool
+	brightness    float32
+	// depths is each pixel's mean depth in cells, if the frame has a depth map.
+	depths []float32
+}
+
+// newFrame lays whole pixels over what is visible: level with its foot, and centred from side to side.
+func (r *renderer) newFrame(view View, visible extent, texel float64, cellsPerPixel int) *frameJob {
+	const rounding = 1e-3 // of a pixel: too little to hold a sample
+	pixels := func(metres float64) int { return min(max(int(math.Ceil(metres/texel-rounding)), 1), r.Size) }
+	width, height, bottom := pixels(visible.right-visible.left), pixels(visible.top-visible.bottom), visible.bottom
+	centred := func(low, high float64, pixels int) float64 { return mul64(low+high-mul64(float64(pixels), texel), 0.5) }
+	if r.Square {
+		width, height, bottom = r.Size, r.Size, centred(visible.bottom, visible.top, r.Size)
+	}
+	left := centred(visible.left, visible.right, width)
+	f := &frameJob{
+		Frame:         Frame{View: view, Quad: [4]float64{left, bottom, left + mul64(float64(width), texel), bottom + mul64(float64(height), texel)}},
+		cellsPerPixel: cellsPerPixel, texel: texel,
+		lighting: newLighting(r.Light, view), relit: r.Relit, brightness: float32(r.Brightness),
+	}
+	f.camera = camera{
+		view: view, left: left, top: f.Quad[3], middle: r.scene.box.seenFrom(view).centre()[2],
+		cellsPerMetre: float64(cellsPerPixel) / texel, width: width * cellsPerPixel, height: height * cellsPerPixel,
+	}
+	if r.shadowMap != nil {
+		f.shadows = r.shadowMap.seenBy(&f.camera)
+	}
+	size := image.Rect(0, 0, width, height)
+	f.Color = image.NewNRGBA(size)
+	if r.Relit || len(r.Views) > 1 {
+		f.Depth, f.depths = image.NewGray(size), make([]float32, width*height)
+	}
+	if r.Relit {
+		f.Normal, f.Material = image.NewNRGBA(size), image.NewNRGBA(size)
+		if r.glows {
+			f.Emission = image.NewNRGBA(size)
+		}
+	}
+	return f
+}
+
+func toByte(share float32) uint8 { return uint8(mul(clamp(share, 0, 1), 255) + 0.5) }
+
+func putColor(m *image.NRGBA, pixel int, linear vec, alpha uint8) {
+	*(*[4]uint8)(m.Pix[4*pixel:]) = [4]uint8{srgb.Encode(linear.x), srgb.Encode(linear.y), srgb.Encode(linear.z), alpha}
+}
+
+func putShares(m *image.NRGBA, pixel int, shares vec, alpha uint8) {
+	*(*[4]uint8)(m.Pix[4*pixel:]) = [4]uint8{toByte(shares.x), toByte(shares.y), toByte(shares.z), alpha}
+}
+
+// store turns a tile's sums into pixels.
+func (f *frameJob) store(t *tile) {
+	n := f.cellsPerPixel
+	for y := 0; y < t.height(); y += n {
+		pixel := (int(t.area.top)+y)/n*f.Color.Rect.Dx() + int(t.area.left)/n
+		for x := 0; x < t.width(); x, pixel = x+n, pixel+1 {
+			cell := y*tileSide + x
+			if n > 1 {
+				t.gather(cell, n)
+			}
+			sum := &t.totals[cell]
+			coverage := toByte(sum.weight / float32(n*n*samplesPerCell))
+			if coverage == 0 {
+				continue
+			}
+			mean := 1 / sum.weight
+			putColor(f.Color, pixel, sum.color.scaled(mean*f.brightness), coverage)
+			if f.depths != nil {
+				f.depths[pixel] = sum.depth * mean
+			}
+			if f.relit {
+				f.storeRelit(pixel, &t.relitTotals[cell], mean)
+			}
+		}
+	}
+}
+
+// gather adds the sums of a pixel's n × n cells into its first.
+func (t *tile) gather(first, n int) {
+	sum := &t.totals[first]
+	for i := 1; i < n*n; i++ {
+		cell := first + i/n*tileSide + i%n
+		other := &t.totals[cell]
+		sum.color, sum.weight, sum.depth = sum.color.plus(other.color), sum.weight+other.weight, sum.depth+other.depth
+		if t.frame.relit {
+			t.relitTotals[first].add(&t.relitTotals[cell], 1)
+		}
+	}
+}
+
+func (f *frameJob) storeRelit(pixel int, sum *relitTotal, mean float32) {
+	putShares(f.Normal, pixel, sum.normal.scaled(mean/2).plus(splat(0.5)), 0xff)
+	putShares(f.Material, pixel, vec{sum.occlusion, sum.roughness, sum.metallic}.scaled(mean), toByte(sum.takesLight*mean))
+	if f.Emission != nil {
+		putColor(f.Emission, pixel, sum.emission.scaled(mean*f.brightness), 0xff)
+	}
+}
+
+// storeDepths spreads the depth map's bytes over the depths that the frame really has.
+func (f *frameJob) storeDepths() {
+	const deepest = 1e30
+	low, high := float32(deepest), float32(-deepest)
+	for pixel, depth := range f.depths {
+		if f.Color.Pix[4*pixel+3] != 0 {
+			depth = clamp(depth, -deepest, deepest)
+			low, high = min(low, depth), max(high, depth)
+		}
+	}
+	if low > high {
+		return
+	}
+	// A flat card still gets a range, so that readers can divide by it.
+	high = max(high, low+1)
+	for pixel, depth := range f.depths {
+		if f.Color.Pix[4*pixel+3] != 0 {
+			f.Depth.Pix[pixel] = toByte((depth - low) / (high - low))
+		}
+	}
+	metres := func(cells float32) float64 { return f.camera.middle + float64(cells)/f.camera.cellsPerMetre }
+	f.DepthRange, f.depths = [2]float64{metres(low), metres(high)}, nil
+}
+
+// covered returns the pixels that hold anything, with one more on each side where the frame has it.
+func (f *frameJob) covered() image.Rectangle {
+	whole := f.Color.Rect
+	found := image.Rectangle{Min: whole.Max}
+	for y := range whole.Max.Y {
+		row := f.Color.Pix[y*f.Color.Stride:][:4*whole.Max.X]
+		first, last := 0, whole.Max.X
+		for first < last && row[4*first+3] == 0 {
+			first++
+		}
+		for first < last && row[4*last-1] == 0 {
+			last--
+		}
+		if first < last {
+			found = image.Rectangle{image.Pt(min(found.Min.X, first), min(found.Min.Y, y)), image.Pt(max(found.Max.X, last), y+1)}
+		}
+	}
+	if found.Empty() {
+		return image.Rectangle{}
+	}
+	return found.Inset(-1).Intersect(whole)
+}
+
+func (f *frameJob) extentOf(pixels image.Rectangle) extent {
+	metres := func(pixels int) float64 { return mul64(float64(pixels), f.texel) }
+	size := f.Color.Rect.Max
+	return extent{
+		f.Quad[0] + metres(pixels.Min.X), f.Quad[1] + metres(size.Y-pixels.Max.Y),
+		f.Quad[2] - metres(size.X-pixels.Max.X), f.Quad[3] - metres(pixels.Min.Y),
+	}
+}
+
+// cropped returns the finished frame, cut down to the given pixels.
+func (f *frameJob) cropped(keep image.Rectangle) Frame {
+	frame := f.Frame
+	if keep == f.Color.Rect {
+		return frame
+	}
+	if keep.Empty() {
+		keep = image.Rect(0, 0, 1, 1)
+	}
+	e, size := f.extentOf(keep), keep.Sub(keep.Min)
+	frame.Quad = [4]float64{e.left, e.bottom, e.right, e.top}
+	cut := func(pix []uint8, stride, bytes int) (kept []uint8) {
+		for y := keep.Min.Y; y < keep.Max.Y; y++ {
+			kept = append(kept, pix[y*stride+keep.Min.X*bytes:y*stride+keep.Max.X*bytes]...)
+		}
+		return kept
+	}
+	for _, m := range []**image.NRGBA{&frame.Color, &frame.Normal, &frame.Material, &frame.Emission} {
+		if *m != nil {
+			*m = &image.NRGBA{Pix: cut((*m).Pix, (*m).Stride, 4), Stride: 4 * size.Dx(), Rect: size}
+		}
+	}
+	if frame.Depth != nil {
+		frame.Depth = &image.Gray{Pix: cut(frame.Depth.Pix, frame.Depth.Stride, 1), Stride: size.Dx(), Rect: size}
+	}
+	return frame
+}

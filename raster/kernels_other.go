@@ -1,0 +1,11 @@
+package raster
+
+func cover(e *edges, tile *samples, owner uint32) int { return coverPlain(e, tile, owner) }
+
+func take(e *edges, tile *samples, h hit, owner uint32) { takePlain(e, tile, h, owner) }
+
+func owned(owners *[samplesPerCell]uint32, owner uint32) sampleSet { return ownedPlain(owners, owner) }
+
+func opaquer(o *opacity, threshold float32, h hit, alphas *perSample) sampleSet {
+	return opaquerPlain(o, threshold, h, alphas)
+}

@@ -1,0 +1,146 @@
+package raster
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/bakeatlas/bakeatlas/internal/portable"
+)
+
+// A picture is drawn as cells of 16 samples. A pixel is one cell, or in a small sprite several.
+const (
+	samplesPerCell = 16
+	// Vertices snap to 1/256 of a cell, so that edge tests are exact.
+	subCellBits  = 8
+	subsPerCell  = 1 << subCellBits
+	farthestSubs = 1 << 29 // keeps the area of any triangle inside 64 bits
+)
+
+// camera lays a grid of cells over a view: x runs right, y down, and z towards the camera, all in cells.
+type camera struct {
+	view View
+	// left, top and middle are where x, y and z are zero, in metres along the view's axes.
+	left, top, middle float64
+	cellsPerMetre     float64
+	width, height     int
+}
+
+func (c *camera) fromModel() mgl64.Mat4 {
+	s := c.cellsPerMetre
+	toCells := portable.Mul4(mgl64.Scale3D(s, -s, s), mgl64.Translate3D(-c.left, -c.top, -c.middle))
+	return portable.Mul4(toCells, c.view.axes().Transpose())
+}
+
+func (c *camera) toModel() mgl64.Mat4 {
+	s := 1 / c.cellsPerMetre
+	toMetres := portable.Mul4(mgl64.Translate3D(c.left, c.top, c.middle), mgl64.Scale3D(s, -s, s))
+	return portable.Mul4(c.view.axes(), toMetres)
+}
+
+// vertex has x and y in 1/256 cells, and z in cells.
+type vertex struct {
+	x, y int32
+	z    float32
+}
+
+// projection is a scene's vertices as one camera sees them.
+type projection struct {
+	camera
+	scene    *scene
+	vertices []vertex
+}
+
+func project(s *scene, c camera) *projection {
+	p := &projection{camera: c, scene: s, vertices: make([]vertex, s.vertices)}
+	fromModel := c.fromModel()
+	for i := range s.parts {
+		part := &s.parts[i]
+		toCells, out := portable.Mul4(fromModel, part.toModel), p.vertices[part.firstVertex:]
+		for j := range part.Positions {
+			x, y, z := transform(&toCells, &part.Positions[j])
+			out[j] = vertex{snap(x), snap(y), float32(z)}
+		}
+	}
+	return p
+}
+
+func snap(cells float64) int32 {
+	subs := mul64(cells, subsPerCell)
+	if !(subs > -farthestSubs) {
+		return -farthestSubs
+	}
+	if subs > farthestSubs {
+		return farthestSubs
+	}
+	// Conversion rounds towards zero, so it is done above zero.
+	return int32(subs+(farthestSubs+0.5)) - farthestSubs
+}
+
+// triangleRef names a triangle by its part, and the place of its first index there.
+type triangleRef struct{ part, first uint32 }
+
+// triangle is three projected corners, in the file's order.
+type triangle struct{ a, b, c vertex }
+
+func (p *projection) triangle(part *part, first uint32) triangle {
+	indices, vertices := part.Indices[first:first+3], p.vertices[part.firstVertex:]
+	return triangle{vertices[indices[0]], vertices[indices[1]], vertices[indices[2]]}
+}
+
+// doubleArea is negative for a triangle that shows its counter-clockwise side, since y runs down.
+func (t *triangle) doubleArea() int64 {
+	return int64(t.b.x-t.a.x)*int64(t.c.y-t.a.y) - int64(t.c.x-t.a.x)*int64(t.b.y-t.a.y)
+}
+
+// span is a rectangle that includes its four edges.
+type span struct{ left, top, right, bottom int32 }
+
+func (t *triangle) span() span {
+	return span{min(t.a.x, t.b.x, t.c.x), min(t.a.y, t.b.y, t.c.y), max(t.a.x, t.b.x, t.c.x), max(t.a.y, t.b.y, t.c.y)}
+}
+
+// cellsIn turns a span in 1/256 cells into the cells that it touches inside limits.
+func (s span) cellsIn(limits span) span {
+	return span{
+		max(s.left>>subCellBits, limits.left), max(s.top>>subCellBits, limits.top),
+		min(s.right>>subCellBits, limits.right), min(s.bottom>>subCellBits, limits.bottom),
+	}
+}
+
+func (s span) empty() bool { return s.left > s.right || s.top > s.bottom }
+
+// shows says whether a triangle of the part with this signed area is drawn at all.
+func (p *part) shows(doubleArea int64) bool {
+	return doubleArea != 0 && (p.Material.DoubleSided || (doubleArea < 0) != p.mirrored)
+}
+
+// plane is a value that changes evenly over the picture. An orthographic view makes every attribute
+// of a triangle one.
+type plane struct{ origin, perX, perY float32 }
+
+func (p plane) at(x, y float32) float32 { return p.origin + mul(p.perY, y) + mul(p.perX, x) }
+
+func (p plane) level() bool { return p.perX == 0 && p.perY == 0 }
+
+// gradients turns values at a triangle's corners into a plane.
+type gradients struct {
+	// ax and ay lead from the plane's origin to the first corner, in cells.
+	ax, ay float64
+	// The change of the second and third corner's weight for one cell along x and y.
+	bx, by, cx, cy float64
+}
+
+// gradients puts the origin of the planes at the top left of the given cell.
+func (t *triangle) gradients(originX, originY int32) gradients {
+	scale := subsPerCell / float64(t.doubleArea())
+	return gradients{
+		ax: float64(t.a.x-originX<<subCellBits) / subsPerCell, ay: float64(t.a.y-originY<<subCellBits) / subsPerCell,
+		bx: float64(t.c.y-t.a.y) * scale, by: float64(t.a.x-t.c.x) * scale,
+		cx: float64(t.a.y-t.b.y) * scale, cy: float64(t.b.x-t.a.x) * scale,
+	}
+}
+
+func (g *gradients) plane(a, b, c float32) plane {
+	toB, toC := float64(b)-float64(a), float64(c)-float64(a)
+	perX, perY := float64(toB*g.bx)+float64(toC*g.cx), float64(toB*g.by)+float64(toC*g.cy)
+	return plane{float32(float64(a) - float64(perX*g.ax) - float64(perY*g.ay)), float32(perX), float32(perY)}
+}

@@ -1,0 +1,223 @@
+// Package raster draws a model as Godot would, on the CPU: a model and its views go in, and a sprite's
+// maps come out. The same input gives the same bytes on every processor.
+package raster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/bakeatlas/bakeatlas/glb"
+	"github.com/bakeatlas/bakeatlas/internal/pixels"
+	"github.com/bakeatlas/bakeatlas/internal/portable"
+)
+
+// Revision changes whenever the same model and options give other pixels.
+const Revision = 1
+
+const (
+	maxSize = 4096
+	// maxPixels bounds size² × views. A relit sprite's maps then stay under 600 MiB.
+	maxPixels = 1 << 25
+)
+
+// renderer is one call of Render.
+type renderer struct {
+	Options
+	ctx       context.Context
+	scene     *scene
+	glows     bool
+	shadowMap *shadowMap
+
+	tilesLock sync.Mutex
+	idleTiles []*tile
+}
+
+// Render draws a model from each view, framed tightly on what is visible. Apart from the context's,
+// its errors depend on the model and the options alone.
+func Render(ctx context.Context, model *glb.Model, options Options) (*Sprite, error) {
+	if err := options.complete(); err != nil {
+		return nil, err
+	}
+	s, err := flatten(model, portable.Euler(options.Rotation))
+	if err != nil {
+		return nil, err
+	}
+	images := paintParts(s, options.Decode)
+	r := &renderer{Options: options, ctx: ctx, scene: s}
+	r.glows = slices.ContainsFunc(s.parts, func(p part) bool { return p.paint.glows() })
+	if r.Light.Shadows && !r.Relit {
+		if r.shadowMap, err = r.castShadows(); err != nil {
+			return nil, err
+		}
+	}
+	frames, err := r.frames()
+	if err != nil {
+		return nil, err
+	}
+	return &Sprite{Frames: frames, Variation: variation(s, r.Views[0]), Warnings: images.warnings()}, nil
+}
+
+// complete checks the options and fills in the defaults.
+func (o *Options) complete() error {
+	if len(o.Views) == 0 {
+		o.Views = []View{{}}
+	}
+	if o.Decode == nil {
+		o.Decode = func(i *glb.Image) (*image.NRGBA, error) { return pixels.Decode(i.Data) }
+	}
+	if o.Size < 1 || o.Size > maxSize {
+		return fmt.Errorf("size %d is not between 1 and %d", o.Size, maxSize)
+	}
+	if o.Size*o.Size > maxPixels/len(o.Views) {
+		return fmt.Errorf("%d views of size %d are more than %d pixels: use a smaller size or fewer views", len(o.Views), o.Size, maxPixels)
+	}
+	numbers := slices.Concat([]float64{o.Brightness, o.Light.Yaw, o.Light.Pitch}, o.Light.Sun[:], o.Light.Sky[:], o.Rotation[:])
+	for _, view := range o.Views {
+		numbers = append(numbers, view.Yaw, view.Pitch)
+	}
+	if slices.ContainsFunc(numbers, func(n float64) bool { return math.IsNaN(n) || math.IsInf(n, 0) }) {
+		return errors.New("an angle, a light or the brightness is not a finite number")
+	}
+	return nil
+}
+
+// frames surveys every view, and draws them all at the scale that the largest allows.
+func (r *renderer) frames() ([]Frame, error) {
+	visible, shows := make([]extent, len(r.Views)), make([]bool, len(r.Views))
+	r.parallel(len(r.Views), func(i int) {
+		if r.ctx.Err() == nil {
+			visible[i], shows[i] = survey(r.scene, r.Views[i], r.Size, maxTries/len(r.Views))
+		}
+	})
+	// The survey can count what no sample hits, such as a hair or a speck far from the rest. Then the
+	// picture itself tells where to look, and is drawn again.
+	const attempts, slackPixels = 3, 2
+	for attempt := 1; ; attempt++ {
+		jobs, err := r.draw(visible, shows)
+		if err != nil {
+			return nil, err
+		}
+		frames, longest := make([]Frame, len(jobs)), 0
+		for i, job := range jobs {
+			keep := job.covered()
+			visible[i], shows[i], longest = job.extentOf(keep), !keep.Empty(), max(longest, keep.Dx(), keep.Dy())
+			if r.Square {
+				keep = job.Color.Rect
+			}
+			frames[i] = job.cropped(keep)
+		}
+		if longest == 0 {
+			return nil, fmt.Errorf("%w from this side: the model is transparent, turned away or seen edge-on", errNothingVisible)
+		}
+		if longest >= r.Size-slackPixels || attempt == attempts {
+			return frames, nil
+		}
+	}
+}
+
+func (r *renderer) draw(visible []extent, shows []bool) ([]*frameJob, error) {
+	longest := minReach
+	for i := range visible {
+		if !shows[i] {
+			visible[i] = extent{}
+		}
+		longest = max(longest, visible[i].longerSide())
+	}
+	// Many views keep the cores busy by themselves.
+	overTiles := r.parallel
+	if len(r.Views) > 1 {
+		overTiles = inTurn
+	}
+	jobs, errs := make([]*frameJob, len(r.Views)), make([]error, len(r.Views))
+	r.parallel(len(r.Views), func(i int) {
+		job := r.newFrame(r.Views[i], visible[i], longest/float64(r.Size), r.cellsPerPixel())
+		if jobs[i] = job; !shows[i] {
+			return
+		}
+		errs[i] = r.eachTile(job.camera, maxWork/int64(len(r.Views)), overTiles, func(t *tile) {
+			if len(t.triangles) > 0 {
+				t.findNearest(blendHidesAt)
+				t.resolve(job)
+				job.store(t)
+			}
+		})
+		job.storeDepths()
+	})
+	return jobs, cmp.Or(r.ctx.Err(), cmp.Or(errs...))
+}
+
+// cellsPerPixel gives a small sprite more samples, so that thin poles survive. Several views need
+// fewer, since the game blends them.
+func (r *renderer) cellsPerPixel() int {
+	const mostCells = 8
+	cellsAcross, cells := 128, 1
+	if len(r.Views) > 1 {
+		cellsAcross = 64
+	}
+	for cells < mostCells && 2*cells*r.Size <= cellsAcross {
+		cells *= 2
+	}
+	return cells
+}
+
+// eachTile calls draw with a started tile for every square of the camera's picture.
+func (r *renderer) eachTile(c camera, work int64, run func(int, func(int)), draw func(*tile)) error {
+	if err := r.ctx.Err(); err != nil {
+		return err
+	}
+	p := project(r.scene, c)
+	b, err := bin(p, work)
+	if err != nil {
+		return err
+	}
+	run(b.across*b.down, func(i int) {
+		if r.ctx.Err() == nil {
+			t := r.borrowTile()
+			t.start(p, b, i)
+			draw(t)
+			r.returnTile(t)
+		}
+	})
+	return r.ctx.Err()
+}
+
+func (r *renderer) borrowTile() *tile {
+	r.tilesLock.Lock()
+	defer r.tilesLock.Unlock()
+	if last := len(r.idleTiles) - 1; last >= 0 {
+		t := r.idleTiles[last]
+		r.idleTiles = r.idleTiles[:last]
+		return t
+	}
+	t := new(tile)
+	if r.Reference {
+		t.reference = newReference()
+	}
+	return t
+}
+
+func (r *renderer) returnTile(t *tile) {
+	r.tilesLock.Lock()
+	defer r.tilesLock.Unlock()
+	r.idleTiles = append(r.idleTiles, t)
+}
+
+func (r *renderer) parallel(n int, task func(int)) {
+	if r.Parallel == nil || n == 1 {
+		inTurn(n, task)
+		return
+	}
+	r.Parallel(n, task)
+}
+
+func inTurn(n int, task func(int)) {
+	for i := range n {
+		task(i)
+	}
+}

@@ -1,0 +1,205 @@
+package raster
+
+// shade is what one point adds to its pixel.
+type shade struct {
+	// sunlit and rest are the light of a lit sprite: see lighting.reflected.
+	sunlit, rest vec
+	surface
+	// takesLight is 0 for an unlit material, and otherwise 1.
+	takesLight float32
+}
+
+// total is a cell's sums over its samples, each weighted by how much of it shows.
+type total struct {
+	color         vec
+	weight, depth float32
+}
+
+// relitTotal is the further sums of a relit sprite.
+type relitTotal struct {
+	normal, emission                           vec
+	occlusion, roughness, metallic, takesLight float32
+}
+
+// facetSlots is how many prepared triangles a tile remembers. Neighbours in the picture are mostly
+// neighbours in the list, so a triangle's number picks its slot.
+const facetSlots = 128
+
+// shading is the part of a tile that turns owners into colours.
+type shading struct {
+	frame  *frameJob
+	facets [facetSlots]facet
+	totals [tileCells]total
+	// The rest is made when first needed.
+	relitTotals *[tileCells]relitTotal
+	// throughs is how much of each sample still shows behind the blended triangles so far.
+	throughs *[tileCells]perSample
+}
+
+var wholeSamples = perSample{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}
+
+// resolve shades what findNearest left visible, once for each triangle in each cell.
+func (t *tile) resolve(frame *frameJob) {
+	t.frame = frame
+	for i := range t.facets {
+		t.facets[i].owner = 0
+	}
+	clear(t.totals[:])
+	if frame.relit {
+		if t.relitTotals == nil {
+			t.relitTotals = new([tileCells]relitTotal)
+		}
+		clear(t.relitTotals[:])
+	}
+	blended := t.layBlended()
+	for y := range t.height() {
+		for cell := y * tileSide; cell < y*tileSide+t.width(); cell++ {
+			owners, weights := &t.owner[cell], &wholeSamples
+			if blended {
+				weights = &t.throughs[cell]
+			}
+			for left := sampleSet(allSamples); left != 0; {
+				owner := owners[left.first()]
+				mine := owned(owners, owner)
+				if left &^= mine; owner != 0 {
+					t.addHit(t.facet(owner), hit{uint16(cell), mine}, weights)
+				}
+			}
+		}
+	}
+}
+
+// layBlended adds the blended triangles, if there are any. The engine paints each over the ones before.
+// Going through them backwards gives the same sums, with one number to keep for each sample.
+func (t *tile) layBlended() (any bool) {
+	for owner := uint32(len(t.triangles)); owner > 0; owner-- {
+		p, first := t.partOf(owner)
+		if p.paint.pass != blendedPass {
+			break
+		}
+		if !any {
+			t.clearThroughs()
+			any = true
+		}
+		for _, h := range t.coverSeeThrough(p, first) {
+			h.samples = t.opacity.atLeast(blendShowsAt, h, &t.alphas)
+			through := &t.throughs[h.cell]
+			for left := h.samples; left != 0; left = left.rest() {
+				s := left.first()
+				t.alphas[s] = mul(clamp(t.alphas[s], 0, 1), through[s])
+				through[s] -= t.alphas[s]
+			}
+			if h.samples != 0 {
+				t.addHit(t.facet(owner), h, &t.alphas)
+			}
+		}
+	}
+	return any
+}
+
+func (t *tile) clearThroughs() {
+	if t.throughs == nil {
+		t.throughs = new([tileCells]perSample)
+	}
+	for cell := range t.throughs {
+		t.throughs[cell] = wholeSamples
+	}
+}
+
+func (t *tile) facet(owner uint32) *facet {
+	f := &t.facets[owner%facetSlots]
+	if f.owner != owner {
+		p, first := t.partOf(owner)
+		corners := t.projection.triangle(p, first)
+		f.owner = owner
+		if f.set(p, first, &corners, t.area); f.even {
+			t.shadeAt(f, 0, 0, f.texel(0, 0), &f.evenShade)
+		}
+	}
+	return f
+}
+
+func (t *tile) shadeAt(f *facet, x, y float32, texel vec, s *shade) {
+	f.surfaceAt(x, y, texel, &s.surface)
+	switch {
+	case f.paint.Unlit:
+		*s = shade{rest: s.albedo, surface: surface{emission: s.albedo, normal: s.normal, occlusion: 1, roughness: 1}}
+	case t.frame.relit:
+		s.takesLight = 1
+	default:
+		s.sunlit, s.rest = t.frame.lighting.reflected(&s.surface)
+	}
+}
+
+// addHit shades the samples that one triangle has in one cell.
+func (t *tile) addHit(f *facet, h hit, weights *perSample) {
+	left, top := h.place()
+	weight, x, y := centroid(h.samples, weights)
+	if weight == 0 {
+		return
+	}
+	x, y = left+x, top+y
+	sum := &t.totals[h.cell]
+	sum.weight += weight
+	sum.depth += mul(f.depth.at(x, y), weight)
+	sunny := float32(1)
+	if t.frame.shadows != nil {
+		sunny = t.frame.shadows.sunShare(f, t.area, h, weights) / weight
+	}
+
+	if f.even {
+		t.add(h.cell, &f.evenShade, sunny, weight)
+		return
+	}
+	var s shade
+	switch {
+	case f.surfaceVaries:
+		for rest := h.samples; rest != 0; rest = rest.rest() {
+			i := rest.first()
+			x, y = left+sampleX[i], top+sampleY[i]
+			t.shadeAt(f, x, y, f.texel(x, y), &s)
+			t.add(h.cell, &s, sunny, weights[i])
+		}
+		return
+	case f.colorVaries:
+		t.shadeAt(f, x, y, f.maps[baseColorMap].colorSum(left, top, h.samples, weights).scaled(1/weight), &s)
+	default:
+		t.shadeAt(f, x, y, f.texel(x, y), &s)
+	}
+	t.add(h.cell, &s, sunny, weight)
+}
+
+// centroid returns the samples' whole weight, and their mean place in the cell.
+func centroid(samples sampleSet, weights *perSample) (weight, x, y float32) {
+	if samples == allSamples && weights == &wholeSamples {
+		return samplesPerCell, 0.5, 0.5
+	}
+	for ; samples != 0; samples = samples.rest() {
+		s := samples.first()
+		weight, x, y = weight+weights[s], x+mul(weights[s], sampleX[s]), y+mul(weights[s], sampleY[s])
+	}
+	const invisible = 1e-6
+	if weight < invisible {
+		return 0, 0, 0
+	}
+	return weight, x / weight, y / weight
+}
+
+func (t *tile) add(cell uint16, s *shade, sunny, weight float32) {
+	sum := &t.totals[cell]
+	if !t.frame.relit {
+		sum.color = sum.color.plus(s.sunlit.scaled(sunny).plus(s.rest).scaled(weight))
+		return
+	}
+	sum.color = sum.color.plus(s.albedo.scaled(weight))
+	t.relitTotals[cell].add(&relitTotal{s.normal, s.emission, s.occlusion, s.roughness, s.metallic, s.takesLight}, weight)
+}
+
+func (r *relitTotal) add(other *relitTotal, weight float32) {
+	r.normal = r.normal.plus(other.normal.scaled(weight))
+	r.emission = r.emission.plus(other.emission.scaled(weight))
+	r.occlusion += mul(other.occlusion, weight)
+	r.roughness += mul(other.roughness, weight)
+	r.metallic += mul(other.metallic, weight)
+	r.takesLight += mul(other.takesLight, weight)
+}

@@ -1,0 +1,199 @@
+package raster
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/bakeatlas/bakeatlas/glb"
+	"github.com/bakeatlas/bakeatlas/internal/portable"
+)
+
+const (
+	// maxVertices counts every instance. It keeps one view's projected vertices under 200 MiB.
+	maxVertices = 1 << 24
+	// No real model is outside these sizes in metres, and inside them no arithmetic overflows.
+	maxReach = 1e9
+	minReach = 1e-9
+)
+
+var errNothingVisible = errors.New("nothing is visible")
+
+// part is one primitive in one place.
+type part struct {
+	*glb.Primitive
+	paint    *paint
+	toModel  mgl64.Mat4
+	normals  basis
+	mirrored bool
+	// firstVertex is where its vertices start among those of all parts.
+	firstVertex int
+	// nodeCentre is the middle of its node's box, by which the engine orders blended meshes.
+	nodeCentre mgl64.Vec3
+}
+
+// scene is a model's visible parts in one list, in the file's order.
+type scene struct {
+	parts    []part
+	vertices int
+	box      box
+}
+
+type box struct{ low, high mgl64.Vec3 }
+
+func emptyBox() box {
+	inf := math.Inf(1)
+	return box{mgl64.Vec3{inf, inf, inf}, mgl64.Vec3{-inf, -inf, -inf}}
+}
+
+func (b *box) include(p mgl64.Vec3) {
+	for axis, value := range p {
+		if value < b.low[axis] {
+			b.low[axis] = value
+		}
+		if value > b.high[axis] {
+			b.high[axis] = value
+		}
+	}
+}
+
+func (b box) centre() mgl64.Vec3 {
+	sum := b.low.Add(b.high)
+	return mgl64.Vec3{mul64(sum[0], 0.5), mul64(sum[1], 0.5), mul64(sum[2], 0.5)}
+}
+
+func (b box) longestSide() float64 {
+	size := b.high.Sub(b.low)
+	return max(size[0], size[1], size[2])
+}
+
+// seenFrom returns a box along the view's right, up and back that holds this one.
+func (b box) seenFrom(view View) box {
+	seen, toView := emptyBox(), view.axes().Transpose()
+	ends := [2]mgl64.Vec3{b.low, b.high}
+	for corner := range 8 {
+		seen.include(portable.Point(toView, mgl64.Vec3{ends[corner&1][0], ends[corner>>1&1][1], ends[corner>>2][2]}))
+	}
+	return seen
+}
+
+// Bounds returns the box around a model's visible triangles: least x, y and z, then greatest.
+func Bounds(model *glb.Model) ([6]float64, error) {
+	s, err := flatten(model, mgl64.Ident4())
+	if err != nil {
+		return [6]float64{}, err
+	}
+	low, high := s.box.low, s.box.high
+	return [6]float64{low[0], low[1], low[2], high[0], high[1], high[2]}, nil
+}
+
+func flatten(model *glb.Model, root mgl64.Mat4) (*scene, error) {
+	s := &scene{box: emptyBox()}
+	if err := s.add(model.Roots, root); err != nil {
+		return nil, err
+	}
+	if len(s.parts) == 0 {
+		return nil, fmt.Errorf("%w: the model shows no triangles", errNothingVisible)
+	}
+	for axis := range 3 {
+		if s.box.low[axis] < -maxReach || s.box.high[axis] > maxReach {
+			return nil, fmt.Errorf("the model reaches further than %g metres from its origin", maxReach)
+		}
+	}
+	if s.box.longestSide() < minReach {
+		return nil, fmt.Errorf("%w: the model has no size", errNothingVisible)
+	}
+	return s, nil
+}
+
+func (s *scene) add(nodes []*glb.Node, parent mgl64.Mat4) error {
+	const maxFactor = 1e60 // cofactors and their products with a float32 stay finite
+	for _, node := range nodes {
+		if node.Hidden {
+			continue
+		}
+		toModel := portable.Mul4(parent, node.Transform)
+		for _, value := range toModel {
+			if !(math.Abs(value) < maxFactor) {
+				return fmt.Errorf("node %q has a transform that is too large, or is not a number", node.Name)
+			}
+		}
+		if err := s.addMesh(node.Mesh, toModel); err != nil {
+			return err
+		}
+		if err := s.add(node.Children, toModel); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *scene) addMesh(mesh []*glb.Primitive, toModel mgl64.Mat4) error {
+	normals, hasArea := normalBasis(toModel)
+	if !hasArea {
+		return nil
+	}
+	first, nodeBox := len(s.parts), emptyBox()
+	for _, primitive := range mesh {
+		if len(primitive.Indices) < 3 {
+			continue
+		}
+		s.parts = append(s.parts, part{
+			Primitive: primitive, toModel: toModel, normals: normals,
+			mirrored: portable.Determinant(toModel) < 0, firstVertex: s.vertices,
+		})
+		if s.vertices += len(primitive.Positions); s.vertices > maxVertices {
+			return fmt.Errorf("the model has more than %d vertices, counting every instance", maxVertices)
+		}
+		nodeBox.includeUsed(primitive, &toModel)
+	}
+	for i := first; i < len(s.parts); i++ {
+		s.parts[i].nodeCentre = nodeBox.centre()
+		s.box.include(nodeBox.low)
+		s.box.include(nodeBox.high)
+	}
+	return nil
+}
+
+// includeUsed leaves out the vertices that no triangle names: primitives may share one large list.
+func (b *box) includeUsed(primitive *glb.Primitive, toModel *mgl64.Mat4) {
+	used := make([]bool, len(primitive.Positions))
+	for _, index := range primitive.Indices {
+		used[index] = true
+	}
+	for i := range primitive.Positions {
+		if used[i] {
+			x, y, z := transform(toModel, &primitive.Positions[i])
+			b.include(mgl64.Vec3{x, y, z})
+		}
+	}
+}
+
+// transform is portable.Point without the copies, for loops over vertices.
+func transform(m *mgl64.Mat4, p *[3]float32) (x, y, z float64) {
+	px, py, pz := float64(p[0]), float64(p[1]), float64(p[2])
+	return float64(m[0]*px) + float64(m[4]*py) + float64(m[8]*pz) + m[12],
+		float64(m[1]*px) + float64(m[5]*py) + float64(m[9]*pz) + m[13],
+		float64(m[2]*px) + float64(m[6]*py) + float64(m[10]*pz) + m[14]
+}
+
+// normalBasis turns normals by the cofactors, which exist where an inverse does not. They are all
+// zero for a part that is scaled to a line or a point.
+func normalBasis(m mgl64.Mat4) (normals basis, hasArea bool) {
+	x, y, z := m.Col(0).Vec3(), m.Col(1).Vec3(), m.Col(2).Vec3()
+	columns := [3]mgl64.Vec3{portable.Cross(y, z), portable.Cross(z, x), portable.Cross(x, y)}
+	var largest float64
+	for _, column := range columns {
+		largest = max(largest, math.Abs(column[0]), math.Abs(column[1]), math.Abs(column[2]))
+	}
+	if largest < 1e-200 {
+		return basis{}, false
+	}
+	scale := 1 / largest
+	if portable.Determinant(m) < 0 {
+		scale = -scale
+	}
+	return basis{narrow(columns[0].Mul(scale)), narrow(columns[1].Mul(scale)), narrow(columns[2].Mul(scale))}, true
+}

@@ -1,0 +1,78 @@
+package raster
+
+import (
+	"math"
+
+	"github.com/bakeatlas/bakeatlas/internal/portable"
+)
+
+// shadowMap is the depth of the model's nearest surface as the sun sees it.
+type shadowMap struct {
+	camera
+	// depth has a row of cells after another.
+	depth []perSample
+}
+
+// castShadows draws the model from the sun, on a grid twice as fine as a sprite of the given size.
+func (r *renderer) castShadows() (*shadowMap, error) {
+	const fewestCells, mostCells = 256, 768 // 4 to 36 MiB
+	view := View{r.Light.Yaw, r.Light.Pitch}
+	seen := r.scene.box.seenFrom(view)
+	width, height := seen.high[0]-seen.low[0], seen.high[1]-seen.low[1]
+	perMetre := float64(min(max(2*r.Size, fewestCells), mostCells)) / max(width, height, minReach)
+	m := &shadowMap{camera: camera{
+		view: view, left: seen.low[0], top: seen.high[1], middle: seen.centre()[2], cellsPerMetre: perMetre,
+		width: int(width*perMetre) + 1, height: int(height*perMetre) + 1,
+	}}
+	m.depth = make([]perSample, m.width*m.height)
+	err := r.eachTile(m.camera, maxWork, r.parallel, func(t *tile) {
+		t.findNearest(blendShadesAt)
+		for y := range t.height() {
+			copy(m.depth[(int(t.area.top)+y)*m.width+int(t.area.left):], t.depth[y*tileSide:][:t.width()])
+		}
+	})
+	return m, err
+}
+
+// shadows looks up the points of one camera's picture in a shadow map.
+type shadows struct {
+	*shadowMap
+	// toSun and offset lead from the camera's cells to the map's.
+	toSun  basis
+	offset vec
+}
+
+func (m *shadowMap) seenBy(c *camera) *shadows {
+	to := portable.Mul4(m.fromModel(), c.toModel())
+	column := func(i int) vec { return narrow(to.Col(i).Vec3()) }
+	return &shadows{m, basis{column(0), column(1), column(2)}, column(3)}
+}
+
+// sunShare returns the weight of the hit's samples that the sun reaches.
+func (s *shadows) sunShare(f *facet, tile span, h hit, weights *perSample) (lit float32) {
+	const (
+		samplesAcross = 4
+		// The map's sample is up to this many cells from the point, so a surface must be allowed to rise
+		// that far along its own slope before it counts as shading itself.
+		reach    = math.Sqrt2 / samplesAcross
+		steepest = 16
+	)
+	alongX, alongY := s.toSun.apply(vec{1, 0, f.depth.perX}), s.toSun.apply(vec{0, 1, f.depth.perY})
+	normal := alongX.cross(alongY)
+	slope := clamp(sqrt(mul(normal.x, normal.x)+mul(normal.y, normal.y))/abs(normal.z), 0, steepest)
+	x, y := h.place()
+	corner := s.toSun.apply(vec{x + float32(tile.left), y + float32(tile.top), f.depth.at(x, y)}).plus(s.offset)
+	corner.z += mul(reach, slope+1)
+
+	lastX, lastY := float32(s.width*samplesAcross-1), float32(s.height*samplesAcross-1)
+	for left := h.samples; left != 0; left = left.rest() {
+		i := left.first()
+		p := corner.plus(alongX.scaled(sampleX[i])).plus(alongY.scaled(sampleY[i]))
+		column, row := uint(clamp(p.x*samplesAcross, 0, lastX)), uint(clamp(p.y*samplesAcross, 0, lastY))
+		cell := &s.depth[row/samplesAcross*uint(s.width)+column/samplesAcross]
+		if p.z >= cell[row%samplesAcross*samplesAcross+column%samplesAcross] {
+			lit += weights[i]
+		}
+	}
+	return lit
+}

@@ -1,0 +1,152 @@
+package raster
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/bakeatlas/bakeatlas/glb"
+	"github.com/bakeatlas/bakeatlas/internal/portable"
+)
+
+// BestYaw returns the yaw, a multiple of 15 degrees, from which a model's silhouette is most like its
+// silhouettes from all around. Of yaws that are nearly as good, the one nearest to 0 wins.
+func BestYaw(model *glb.Model, pitch float64) (float64, error) {
+	const views, points, nearlyAsGood = 24, 16384, 0.98
+	if math.IsNaN(pitch) || math.IsInf(pitch, 0) {
+		return 0, fmt.Errorf("pitch %v is not a finite number", pitch)
+	}
+	s, err := flatten(model, mgl64.Ident4())
+	if err != nil {
+		return 0, err
+	}
+	ring := Ring(views, View{Pitch: pitch}, false)
+	all := silhouettes(s, ring, points)
+	scores, best := make([]float64, views), 0.0
+	for i := range all {
+		// A one-sided wall has its silhouette from behind too, but shows nothing there.
+		scores[i] = all[i].likeness(all) * min(1, 2*all[i].showing)
+		best = max(best, scores[i])
+	}
+	for turn := range views/2 + 1 {
+		for _, i := range []int{turn, (views - turn) % views} {
+			if scores[i] >= nearlyAsGood*best {
+				return ring[i].Yaw, nil
+			}
+		}
+	}
+	return 0, nil
+}
+
+// variation is how unlike its other sides the model is from the given view.
+func variation(s *scene, view View) float64 {
+	const views, points, stepsToOne = 6, 1024, 100
+	all := silhouettes(s, Ring(views, view, false), points)
+	return math.Round((1-all[0].likeness(all[1:]))*stepsToOne) / stepsToOne
+}
+
+const silhouetteSide = 16
+
+// silhouette is a coarse picture with one bit for each pixel, and the model's upright axis in its middle.
+type silhouette struct {
+	rows [silhouetteSide]uint16
+	// showing is the part of the surface that is turned to the camera or has two sides, by its area as seen.
+	showing float64
+}
+
+// likeness is the mean of shared over joint coverage.
+func (s *silhouette) likeness(others []silhouette) float64 {
+	var sum float64
+	for _, other := range others {
+		shared, joint := 0, 0
+		for y, row := range s.rows {
+			shared, joint = shared+bits.OnesCount16(row&other.rows[y]), joint+bits.OnesCount16(row|other.rows[y])
+		}
+		sum += float64(shared) / float64(max(joint, 1))
+	}
+	return sum / float64(len(others))
+}
+
+func silhouettes(s *scene, views []View, count int) []silhouette {
+	points := scatter(s, count)
+	reach, low, high := float32(minReach), float32(math.MaxFloat32), float32(-math.MaxFloat32)
+	for _, view := range views {
+		seen := s.box.seenFrom(view)
+		reach = max(reach, float32(-seen.low[0]), float32(seen.high[0]))
+		low, high = min(low, float32(seen.low[1])), max(high, float32(seen.high[1]))
+	}
+	perX, perY := silhouetteSide/(2*reach), silhouetteSide/max(high-low, minReach)
+	all := make([]silhouette, len(views))
+	for i, view := range views {
+		axes := view.axes()
+		right, up, back := narrow(axes.Col(0).Vec3()), narrow(axes.Col(1).Vec3()), view.direction()
+		showing, whole := float32(0), float32(minReach)
+		for _, p := range points {
+			x, y := clamp((p.place.dot(right)+reach)*perX, 0, silhouetteSide-1), clamp((p.place.dot(up)-low)*perY, 0, silhouetteSide-1)
+			all[i].rows[int(y)] |= 1 << int(x)
+			facing := p.normal.dot(back)
+			if whole += abs(facing); p.twoSided || facing > 0 {
+				showing += abs(facing)
+			}
+		}
+		all[i].showing = float64(showing / whole)
+	}
+	return all
+}
+
+type surfacePoint struct {
+	place, normal vec
+	twoSided      bool
+}
+
+// scatter spreads about count points evenly over the model's surface.
+func scatter(s *scene, count int) []surfacePoint {
+	type patch struct {
+		surfacePoint
+		toSecond, toThird vec
+		area              float32
+	}
+	var triangles int
+	for i := range s.parts {
+		triangles += len(s.parts[i].Indices) / 3
+	}
+	// A fine mesh is thinned out first; an odd stride does not always pick the same half of each quad.
+	stride, next := triangles/(2*count)|1, 0
+	var patches []patch
+	var whole float64
+	for i := range s.parts {
+		p := &s.parts[i]
+		for ; 3*next+2 < len(p.Indices); next += stride {
+			corner := func(k int) vec { return narrow(portable.Point(p.toModel, widen(p.Positions[p.Indices[3*next+k]]))) }
+			a := corner(0)
+			toB, toC := corner(1).minus(a), corner(2).minus(a)
+			normal := toB.cross(toC)
+			if p.mirrored {
+				normal = normal.scaled(-1)
+			}
+			area := clamp(sqrt(normal.dot(normal)), 0, math.MaxFloat32)
+			patches, whole = append(patches, patch{surfacePoint{a, normal.unit(), p.Material.DoubleSided}, toB, toC, area}), whole+float64(area)
+		}
+		next -= len(p.Indices) / 3
+	}
+	points := make([]surfacePoint, 0, count+1)
+	// Steps by the powers of the plastic number fill a square most evenly.
+	const stepU, stepV = 0.75487767, 0.56984029
+	var covered float64
+	var u, v float32
+	for _, p := range patches {
+		for covered += float64(p.area); covered*float64(count) > whole*(float64(len(points))+0.5); {
+			u, v = wrapped(u+stepU), wrapped(v+stepV)
+			second, third := u, v
+			if u+v > 1 {
+				second, third = 1-u, 1-v
+			}
+			point := p.surfacePoint
+			point.place = point.place.plus(p.toSecond.scaled(second)).plus(p.toThird.scaled(third))
+			points = append(points, point)
+		}
+	}
+	return points
+}

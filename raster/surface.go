@@ -1,0 +1,134 @@
+package raster
+
+// surface is a material's values at one point, in the model's space and in linear light.
+type surface struct {
+	albedo, normal, emission       vec
+	occlusion, roughness, metallic float32
+}
+
+// ramp is a vector that changes evenly across a triangle.
+type ramp struct{ first, toSecond, toThird vec }
+
+func rampOf(a, b, c vec) ramp { return ramp{a, b.minus(a), c.minus(a)} }
+
+func (r *ramp) at(second, third float32) vec {
+	return r.first.plus(r.toSecond.scaled(second)).plus(r.toThird.scaled(third))
+}
+
+func (r *ramp) level() bool { return r.toSecond == vec{} && r.toThird == vec{} }
+
+// facet is a triangle made ready for shading in one tile.
+type facet struct {
+	owner uint32
+	paint *paint
+	// second and third are the weights of those corners.
+	second, third, depth plane
+	color, normal        ramp
+	tangent, bitangent   ramp
+	maps                 [mapCount]mapping
+
+	// even is set if the surface is the same all over. Then it is shaded once, into evenShade.
+	even      bool
+	evenShade shade
+	// colorVaries is set if the base colour differs within a cell, and surfaceVaries if any other map
+	// does. Light is not linear in those, so each sample is then lit by itself.
+	colorVaries, surfaceVaries bool
+}
+
+func (f *facet) set(p *part, first uint32, t *triangle, tile span) {
+	indices, g := p.Indices[first:first+3], t.gradients(tile.left, tile.top)
+	f.paint = p.paint
+	f.second, f.third, f.depth = g.plane(0, 1, 0), g.plane(0, 0, 1), g.plane(t.a.z, t.b.z, t.c.z)
+
+	base := vec{p.paint.BaseColor[0], p.paint.BaseColor[1], p.paint.BaseColor[2]}
+	f.color = ramp{first: base}
+	if p.Colors != nil {
+		tinted := func(i uint32) vec { return base.times(vec{p.Colors[i][0], p.Colors[i][1], p.Colors[i][2]}) }
+		f.color = rampOf(tinted(indices[0]), tinted(indices[1]), tinted(indices[2]))
+	}
+
+	// The engine decides by the winding on screen alone, so a mirrored double-sided part is lit from behind.
+	side := float32(1)
+	if p.paint.DoubleSided && t.doubleArea() > 0 {
+		side = -1
+	}
+	normal := func(i uint32) vec { return p.normals.apply(vecOf(p.Normals[i])).unit().scaled(side) }
+	f.normal = ramp{first: normal(indices[0])}
+	if n := p.Normals; n[indices[0]] != n[indices[1]] || n[indices[0]] != n[indices[2]] {
+		f.normal = rampOf(f.normal.first, normal(indices[1]), normal(indices[2]))
+	}
+
+	f.even = f.color.level() && f.normal.level()
+	f.setMaps(p, indices, &g)
+}
+
+func (f *facet) setMaps(p *part, indices []uint32, g *gradients) {
+	p.paint.decodeUnclaimed()
+	f.surfaceVaries = false
+	for role := range f.maps {
+		m := &f.maps[role]
+		if p.paint.textures[role] == nil || role == normalMap && p.Tangents == nil {
+			m.pixels = nil
+			continue
+		}
+		if m.set(p, role, indices, g); m.pixels != nil {
+			f.even = f.even && m.u.level() && m.v.level() && role != normalMap
+			f.surfaceVaries = f.surfaceVaries || role != baseColorMap && m.varies()
+		}
+	}
+	f.colorVaries = f.maps[baseColorMap].varies()
+	if f.maps[normalMap].pixels == nil {
+		return
+	}
+	var tangents, bitangents [3]vec
+	for corner, i := range indices {
+		tangent := vec{p.Tangents[i][0], p.Tangents[i][1], p.Tangents[i][2]}
+		tangents[corner] = p.normals.apply(tangent).unit()
+		bitangents[corner] = p.normals.apply(vecOf(p.Normals[i]).cross(tangent).scaled(p.Tangents[i][3])).unit()
+	}
+	f.tangent = rampOf(tangents[0], tangents[1], tangents[2])
+	f.bitangent = rampOf(bitangents[0], bitangents[1], bitangents[2])
+}
+
+// texel is the base colour texture at one point.
+func (f *facet) texel(x, y float32) vec {
+	if f.maps[baseColorMap].pixels == nil {
+		return splat(1)
+	}
+	var t tap
+	f.maps[baseColorMap].read(x, y, &t)
+	return t.color()
+}
+
+// surfaceAt takes the base colour texture's value, which a caller may have averaged over samples.
+func (f *facet) surfaceAt(x, y float32, texel vec, s *surface) {
+	second, third := f.second.at(x, y), f.third.at(x, y)
+	s.albedo = f.color.at(second, third).times(texel)
+	s.emission = vecOf(f.paint.Emission)
+	s.occlusion, s.roughness, s.metallic = 1, f.paint.Roughness, f.paint.Metallic
+	normal := f.normal.at(second, third)
+
+	var t tap
+	if m := &f.maps[metalRoughMap]; m.pixels != nil {
+		m.read(x, y, &t)
+		s.roughness, s.metallic = mul(s.roughness, t.green()), mul(s.metallic, t.blue())
+	}
+	if m := &f.maps[occlusionMap]; m.pixels != nil {
+		m.read(x, y, &t)
+		s.occlusion = t.red()
+	}
+	if m := &f.maps[emissionMap]; m.pixels != nil {
+		m.read(x, y, &t)
+		s.emission = s.emission.times(t.color())
+	}
+	if m := &f.maps[normalMap]; m.pixels != nil {
+		// The engine ignores the map's blue, and mixes with the plain normal where glTF scales the tilt.
+		m.read(x, y, &t)
+		along, across := mul(t.red(), 2)-1, mul(t.green(), 2)-1
+		out := sqrt(clamp(1-mul(along, along)-mul(across, across), 0, 1))
+		bent := f.tangent.at(second, third).scaled(along).plus(f.bitangent.at(second, third).scaled(across)).plus(normal.scaled(out))
+		normal = normal.plus(bent.minus(normal).scaled(f.paint.NormalScale))
+	}
+	s.normal = normal.unit()
+	s.roughness, s.metallic = clamp(s.roughness, 0, 1), clamp(s.metallic, 0, 1)
+}

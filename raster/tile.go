@@ -1,0 +1,97 @@
+package raster
+
+import "math"
+
+// tile draws one square of a picture at a time. Each goroutine has its own.
+type tile struct {
+	samples
+	projection *projection
+	// area is the tile's cells in the picture.
+	area      span
+	triangles []triangleRef
+	// reference is set if fauxgl finds the samples.
+	reference *reference
+
+	// What cover last worked on.
+	corners triangle
+	edges   edges
+	opacity opacity
+	alphas  perSample
+
+	shading
+}
+
+// start clears the tile for its turn at the given place in the bins.
+func (t *tile) start(p *projection, b *bins, index int) {
+	left, top := index%b.across*tileSide, index/b.across*tileSide
+	t.projection, t.triangles = p, b.triangles[b.starts[index]:b.starts[index+1]]
+	t.area = span{int32(left), int32(top), int32(min(left+tileSide, p.width) - 1), int32(min(top+tileSide, p.height) - 1)}
+	for s := range samplesPerCell {
+		t.depth[0][s] = -math.MaxFloat32
+	}
+	used := t.height() * tileSide
+	for filled := 1; filled < used; filled *= 2 {
+		copy(t.depth[filled:used], t.depth[:filled])
+	}
+	clear(t.owner[:used])
+}
+
+func (t *tile) width() int  { return int(t.area.right-t.area.left) + 1 }
+func (t *tile) height() int { return int(t.area.bottom-t.area.top) + 1 }
+
+func (t *tile) partOf(owner uint32) (*part, uint32) {
+	ref := t.triangles[owner-1]
+	return &t.projection.scene.parts[ref.part], ref.first
+}
+
+// cover gives the samples where a triangle is nearest to taker. With no taker it lists them instead.
+func (t *tile) cover(p *part, first, taker uint32) []hit {
+	t.corners = t.projection.triangle(p, first)
+	t.edges.set(&t.corners, t.area)
+	if t.reference != nil {
+		return t.hits[:t.reference.cover(&t.corners, t.area, &t.edges, &t.samples, taker)]
+	}
+	return t.hits[:cover(&t.edges, &t.samples, taker)]
+}
+
+// coverSeeThrough lists the samples where a triangle is nearest, and makes its opacity ready.
+func (t *tile) coverSeeThrough(p *part, first uint32) []hit {
+	hits := t.cover(p, first, 0)
+	if len(hits) > 0 {
+		g := t.corners.gradients(t.area.left, t.area.top)
+		t.opacity.set(p, first, &g)
+	}
+	return hits
+}
+
+// findNearest fills in the depth and the owner of every sample. Blended triangles write depth where
+// their alpha reaches blendThreshold, but own nothing: they are laid over the owners afterwards.
+func (t *tile) findNearest(blendThreshold float32) {
+	for i := range t.triangles {
+		owner := uint32(i + 1)
+		p, first := t.partOf(owner)
+		if p.paint.pass == solidPass {
+			t.cover(p, first, owner)
+			continue
+		}
+		if p.paint.pass == blendedPass {
+			owner = 0
+		}
+		threshold := p.paint.threshold(blendThreshold)
+		for _, h := range t.coverSeeThrough(p, first) {
+			if h.samples = t.opacity.atLeast(threshold, h, &t.alphas); h.samples != 0 {
+				take(&t.edges, &t.samples, h, owner)
+			}
+		}
+	}
+}
+
+// takePlain gives the samples of a hit to an owner, at the triangle's depth.
+func takePlain(e *edges, tile *samples, h hit, owner uint32) {
+	corner := e.depth.at(h.place())
+	for left := h.samples; left != 0; left = left.rest() {
+		s := left.first()
+		tile.depth[h.cell][s] = corner + (mul(e.depth.perX, sampleX[s]) + mul(e.depth.perY, sampleY[s]))
+		tile.owner[h.cell][s] = owner
+	}
+}
