@@ -9,8 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
-
-	"github.com/alecthomas/kong"
 )
 
 // exitCode is how a run ends. A command returns any but exitOK as its error.
@@ -41,11 +39,8 @@ func run(ctx context.Context, args []string) exitCode {
 	}
 	out := &output{stdout: os.Stdout, stderr: os.Stderr}
 	if len(args) == 0 {
-		if usage, err := kong.Trace(parser, nil); err == nil {
-			parser.Stdout = os.Stderr
-			_ = printHelp(kong.HelpOptions{Compact: true}, usage)
-		}
-		return exitUsage
+		args, parser.Stdout = []string{"--help"}, os.Stderr
+		parser.Exit = func(int) { os.Exit(int(exitUsage)) }
 	}
 	parsed, err := parser.Parse(translateHabits(args))
 	if err != nil {

@@ -1,0 +1,154 @@
+//go:build integration && linux && amd64
+
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"debug/elf"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const testVersion = "v9.9.9"
+
+// profiles are settings that between them reach every kind of arithmetic in a bake.
+func profiles() map[string]string {
+	return map[string]string{
+		"plain":      `return {}`,
+		"ring":       `return { compress = "bc3", billboard = { size = 32, views = 3, top = true, yaw = "auto" }, light = { yaw = 135, pitch = 25, shadows = true } }`,
+		"octahedral": `return { compress = "bc7", billboard = { size = 16, views = "hemisphere", grid = 3, shading = "relit" } }`,
+	}
+}
+
+// bench is a folder outside the checkout, with a copy of the sample game.
+type bench struct {
+	t             *testing.T
+	checkout, dir string
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (b bench) run(dir string, variables []string, program ...string) string {
+	b.t.Helper()
+	printed, err := output(dir, variables, program[0], program[1:]...)
+	must(b.t, err)
+	return printed
+}
+
+func (b bench) bake(profile string, variables []string, program ...string) []byte {
+	b.t.Helper()
+	must(b.t, os.WriteFile(filepath.Join(b.dir, "settings.lua"), []byte(profiles()[profile]), 0o666))
+	b.run(b.dir, variables, append(program, "game", "--mod", "autumn", "--settings", "settings.lua", "--cache", "out.cache", "--force")...)
+	cache, err := os.ReadFile(filepath.Join(b.dir, "out.cache"))
+	must(b.t, err)
+	return cache
+}
+
+func (b bench) unzip(name string) {
+	archive, err := zip.OpenReader(filepath.Join(b.dir, name))
+	must(b.t, err)
+	defer archive.Close()
+	must(b.t, os.CopyFS(b.dir, archive))
+}
+
+// wine gives the variables for a Windows of the test's own.
+func (b bench) wine() []string {
+	variables := []string{"WINEPREFIX=" + b.t.TempDir(), "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="}
+	b.t.Cleanup(func() { b.run(b.dir, variables, "wineserver", "-w") })
+	return variables
+}
+
+func TestRelease(t *testing.T) {
+	checkout, err := filepath.Abs("../../..")
+	must(t, err)
+	b := bench{t: t, checkout: checkout, dir: t.TempDir()}
+	must(t, os.CopyFS(filepath.Join(b.dir, "game"), os.DirFS(filepath.Join(checkout, "testdata/game"))))
+	must(t, os.CopyFS(filepath.Join(b.dir, "autumn"), os.DirFS(filepath.Join(checkout, "testdata/mods/autumn"))))
+	must(t, run(testVersion, b.dir, []string{"linux-amd64", "linux-arm64", "windows-amd64"}))
+
+	const prefix = "bakeatlas-" + testVersion
+	b.run(b.dir, nil, "sha256sum", "--check", "--strict", "SHA256SUMS")
+	b.run(b.dir, nil, "tar", "-xf", prefix+"-linux-amd64.tar.gz")
+	b.unzip(prefix + "-windows-amd64.zip")
+	b.unzip(prefix + "-godot-addon.zip")
+	unpacked := filepath.Join(b.dir, prefix+"-linux-amd64", "bakeatlas")
+	want := map[string][]byte{}
+	for profile := range profiles() {
+		want[profile] = b.bake(profile, nil, unpacked)
+	}
+	wine := b.wine()
+
+	subtest := func(name string, test func(bench)) {
+		t.Run(name, func(t *testing.T) { test(bench{t: t, checkout: b.checkout, dir: b.dir}) })
+	}
+	sameBytes := func(name string, variables []string, program func(bench) []string) {
+		subtest(name+" bakes the same bytes", func(b bench) {
+			command := slices.Clip(program(b))
+			for profile := range profiles() {
+				if !bytes.Equal(b.bake(profile, variables, command...), want[profile]) {
+					b.t.Errorf("the cache differs with the %s settings", profile)
+				}
+			}
+		})
+	}
+	given := func(command ...string) func(bench) []string { return func(bench) []string { return command } }
+	built := func(variables []string, flags ...string) func(bench) []string {
+		return func(b bench) []string {
+			folder := b.t.TempDir()
+			b.run(b.checkout, append(variables, "GOBIN="+folder), slices.Concat([]string{"go", "install"}, flags, []string{mainPackage})...)
+			return []string{filepath.Join(folder, "bakeatlas")}
+		}
+	}
+
+	subtest("the binary is static and tells its version", func(b bench) { b.checkBinary(unpacked) })
+	subtest("each archive has the licences", func(b bench) { b.checkLicences(prefix+"-linux-amd64", prefix+"-windows-amd64", addonFolder) })
+	subtest("files are confined and replaced safely on Windows", func(b bench) {
+		b.run(b.checkout, append(environment("windows-amd64"), wine...), "go", "test", "-trimpath", "-vet=off", "-exec", "wine", "./internal/gamefs", "./internal/safefile")
+	})
+	sameBytes("Windows", wine, given("wine", prefix+"-windows-amd64/bakeatlas.exe"))
+	sameBytes("the addon's arm64 binary", nil, given("qemu-aarch64", addonFolder+"/bin/linux-arm64/bakeatlas"))
+	sameBytes("a processor without FMA or AVX2", []string{"GODEBUG=cpu.fma=off,cpu.avx2=off"}, given(unpacked))
+	sameBytes("one job", nil, given(unpacked, "--jobs", "1"))
+	sameBytes("a plain go install", nil, built(nil))
+	sameBytes("purego", nil, built(nil, "-tags", "purego"))
+	sameBytes("GOAMD64=v3", nil, built([]string{"GOAMD64=v3", "CGO_ENABLED=0"}))
+}
+
+func (b bench) checkBinary(path string) {
+	if got := b.run(b.dir, nil, path, "version"); !strings.HasPrefix(got, "bakeatlas "+testVersion+", cache format 1") {
+		b.t.Errorf("it says %q", got)
+	}
+	binary, err := elf.Open(path)
+	must(b.t, err)
+	defer binary.Close()
+	if binary.Section(".interp") != nil {
+		b.t.Error("it needs a dynamic loader")
+	}
+}
+
+func (b bench) checkLicences(folders ...string) {
+	for _, folder := range folders {
+		for name, phrases := range map[string][]string{
+			"LICENSE":   {"the bakeatlas authors"},
+			noticesName: {"github.com/yuin/gopher-lua", "github.com/qmuntal/gltf", "standard library", "Permission is hereby granted"},
+		} {
+			text, err := fs.ReadFile(os.DirFS(b.dir), folder+"/"+name)
+			must(b.t, err)
+			for _, phrase := range phrases {
+				if !bytes.Contains(text, []byte(phrase)) {
+					b.t.Errorf("%s/%s lacks %q", folder, name, phrase)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,72 @@
+//go:build unix
+
+package gamefs
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+)
+
+func TestLinksWorkOnlyIfTheyEndInTheGameOrItsMods(t *testing.T) {
+	outer := write(t, t.TempDir(), "secret", "game/tree", "mod/own/rock", "mod-not/secret")
+	mod := filepath.Join(outer, "mod")
+	for name, target := range map[string]string{
+		"relative": "own/rock", "absolute": filepath.Join(mod, "own/rock"), "folder": "own", "chain": "relative",
+		"game": "../game", "up": "../secret", "outer": outer, "sibling": "../mod-not/secret", "via": "outer/secret",
+		"dangling": "gone", "dangling-outside": "../gone", "self": "self", "own/loop": "..",
+	} {
+		must(t, os.Symlink(target, filepath.Join(mod, name)))
+	}
+	must(t, os.Symlink(mod, filepath.Join(outer, "installed")))
+	f := open(t, filepath.Join(outer, "installed"), filepath.Join(outer, "game"))
+	for _, name := range []string{"relative", "absolute", "FOLDER/Rock", "chain"} {
+		wantContent(t, f, name, "mod/own/rock")
+	}
+	wantContent(t, f, "game/tree", "game/tree")
+	for _, name := range []string{"up", "outer/secret", "sibling", "via", "dangling-outside", "own/loop/relative"} {
+		wantError(t, f, name, ErrRefused)
+	}
+	wantError(t, f, "dangling", fs.ErrNotExist)
+	wantError(t, f, "self", fs.ErrNotExist)
+	wantError(t, open(t, mod), "game/tree", ErrRefused)
+}
+
+func TestALinkSwappedInAfterListingCannotLeadOut(t *testing.T) {
+	outer := write(t, t.TempDir(), "secret", "mod/a")
+	f := open(t, filepath.Join(outer, "mod"))
+	wantContent(t, f, "a", "mod/a")
+	must(t, os.Remove(filepath.Join(outer, "mod/a")))
+	must(t, os.Symlink("../secret", filepath.Join(outer, "mod/a")))
+	if got, err := fs.ReadFile(f, "a"); err == nil {
+		t.Errorf("read %q", got)
+	}
+}
+
+func TestAPipeIsRefusedWithoutWaitingForIt(t *testing.T) {
+	dir := write(t, t.TempDir(), "later")
+	must(t, syscall.Mkfifo(filepath.Join(dir, "pipe"), 0o666))
+	f := open(t, dir)
+	wantError(t, f, "pipe", ErrRefused)
+	must(t, os.Rename(filepath.Join(dir, "pipe"), filepath.Join(dir, "later")))
+	wantError(t, f, "later", ErrRefused)
+}
+
+func TestAWalkEndsThoughLinksSpellBillionsOfPaths(t *testing.T) {
+	const levels, linksPerLevel = 12, 8
+	dir := t.TempDir()
+	for level := range levels {
+		write(t, dir, fmt.Sprintf("%d/file", level))
+		for link := range linksPerLevel {
+			must(t, os.Symlink(fmt.Sprintf("../%d", level+1), filepath.Join(dir, fmt.Sprintf("%d/link%d", level, link))))
+		}
+	}
+	files := walk(open(t, dir))
+	if len(files) > maxLinkedEntries || !slices.Contains(files, "9/file") {
+		t.Errorf("listed %d files", len(files))
+	}
+}
