@@ -1,0 +1,73 @@
+using System;
+using System.IO;
+using System.IO.Compression;
+
+namespace Bakeatlas;
+
+/// <summary>A cache's ZIP file, with the checks that <see cref="ZipArchive"/> leaves out.</summary>
+internal sealed class Archive(byte[] bytes) : IDisposable
+{
+    /// <summary>Pages are stored as they are, so only the manifest makes a cache grow when it is unpacked.</summary>
+    private const long MaxGrowthBytes = 256L << 20;
+    private const int NameLengthOffset = 26;
+    private const int NameOffset = 30;
+    private const uint CrcPolynomial = 0xEDB88320;
+
+    private static readonly uint[] CrcTable = MakeCrcTable();
+
+    private readonly ZipArchive zip = new(new MemoryStream(bytes, writable: false));
+    private long bytesLeft = bytes.Length + MaxGrowthBytes;
+
+    /// <summary>Whether the first entry is named "bakeatlas", as it is even in a truncated cache.</summary>
+    public static bool IsMarked(ReadOnlySpan<byte> file)
+    {
+        ReadOnlySpan<byte> mark = "bakeatlas"u8;
+        return file.Length >= NameOffset
+            && file.StartsWith("PK\x03\x04"u8)
+            && file[NameLengthOffset] == mark.Length
+            && file[NameOffset..].StartsWith(mark);
+    }
+
+    public byte[] Read(string name)
+    {
+        ZipArchiveEntry entry = zip.GetEntry(name) ?? throw new InvalidDataException($"{name} is missing");
+        if (entry.Length < 0 || entry.Length > Math.Min(bytesLeft, Array.MaxLength))
+        {
+            throw new InvalidDataException($"{name} claims {entry.Length} bytes");
+        }
+        bytesLeft -= entry.Length;
+        byte[] content = new byte[entry.Length];
+        using Stream stream = entry.Open();
+        if (stream.ReadAtLeast(content, content.Length, throwOnEndOfStream: false) < content.Length || Crc(content) != entry.Crc32)
+        {
+            throw new InvalidDataException($"{name} does not match its checksum");
+        }
+        return content;
+    }
+
+    public void Dispose() => zip.Dispose();
+
+    private static uint Crc(ReadOnlySpan<byte> content)
+    {
+        uint crc = uint.MaxValue;
+        foreach (byte next in content)
+        {
+            crc = CrcTable[(byte)(crc ^ next)] ^ (crc >> 8);
+        }
+        return ~crc;
+    }
+
+    private static uint[] MakeCrcTable()
+    {
+        uint[] table = new uint[256];
+        for (uint i = 0; i < table.Length; i++)
+        {
+            table[i] = i;
+            for (int bit = 0; bit < 8; bit++)
+            {
+                table[i] = (table[i] >> 1) ^ ((table[i] & 1) * CrcPolynomial);
+            }
+        }
+        return table;
+    }
+}

@@ -1,0 +1,55 @@
+using System;
+using System.Collections.Generic;
+using System.Numerics;
+
+namespace Bakeatlas;
+
+/// <summary>An object's place in the world, with the columns of Godot's Transform3D.</summary>
+/// <param name="X">Where the model's +X points, times its scale.</param>
+/// <param name="Y">The same for +Y.</param>
+/// <param name="Z">The same for +Z.</param>
+/// <param name="Origin">Where the model's origin is.</param>
+public readonly record struct Placement(Vector3 X, Vector3 Y, Vector3 Z, Vector3 Origin);
+
+/// <summary>
+/// Gathers a chunk's billboards, of any kinds, into one buffer for each page: that of a MultiMesh with
+/// 3D transforms, no colours and custom data, as the addon's shader reads it.
+/// </summary>
+public sealed class ChunkBuffer
+{
+    /// <summary>The length of one instance in a buffer.</summary>
+    public const int FloatsPerInstance = 16;
+
+    /// <summary>The index is split at this, because Compatibility keeps custom data as 16-bit floats.</summary>
+    private const int IndexBase = 1024;
+
+    private readonly SortedDictionary<int, List<float>> pages = [];
+
+    /// <summary>The pages that have instances, in order. Each is one MultiMesh.</summary>
+    public IReadOnlyCollection<int> Pages => pages.Keys;
+
+    /// <summary>Adds one object.</summary>
+    /// <param name="billboard">One of <see cref="Cache.Billboards"/>.</param>
+    /// <param name="placement">The transform that its model would have.</param>
+    /// <param name="fadeBegin">The distance, in metres, at which it starts to dither in.</param>
+    /// <param name="fadeLength">Over how many metres it does so. With 0 it is always drawn.</param>
+    public void Add(Entry billboard, in Placement placement, float fadeBegin = 0, float fadeLength = 0)
+    {
+        if (!pages.TryGetValue(billboard.Page, out List<float>? floats))
+        {
+            pages[billboard.Page] = floats = [];
+        }
+        (Vector3 x, Vector3 y, Vector3 z, Vector3 origin) = placement;
+        ReadOnlySpan<float> instance =
+        [
+            x.X, y.X, z.X, origin.X,
+            x.Y, y.Y, z.Y, origin.Y,
+            x.Z, y.Z, z.Z, origin.Z,
+            billboard.Index % IndexBase, billboard.Index / IndexBase, fadeBegin, fadeLength,
+        ];
+        floats.AddRange(instance);
+    }
+
+    /// <summary>A page's instances, in the order in which they were added.</summary>
+    public float[] ToArray(int page) => pages.TryGetValue(page, out List<float>? floats) ? [.. floats] : [];
+}

@@ -1,0 +1,105 @@
+using System.Collections.Generic;
+using System.Numerics;
+
+namespace Bakeatlas;
+
+/// <summary>One definition's billboard or icon. All its frames are on one page.</summary>
+public sealed class Entry
+{
+    internal Entry() { }
+
+    /// <summary>The definition's name, such as "object.palm".</summary>
+    public required string Id { get; init; }
+
+    /// <summary>The model's path.</summary>
+    public required string Model { get; init; }
+
+    /// <summary>Each file that shapes the entry, with "sha256:..." or "missing".</summary>
+    public required IReadOnlyDictionary<string, string> Sources { get; init; }
+
+    /// <summary>The model's box, in metres.</summary>
+    public required (Vector3 Min, Vector3 Max) Bounds { get; init; }
+
+    /// <summary>Where, in metres, a game should switch from the model to the billboard.</summary>
+    public required float Distance { get; init; }
+
+    /// <summary>How the frames are placed around the model.</summary>
+    public required Views Views { get; init; }
+
+    /// <summary>Whether a ring's last frame is the view from above.</summary>
+    public required bool Top { get; init; }
+
+    /// <summary>The frames along one side of a hemisphere or sphere, or 0.</summary>
+    public required int Grid { get; init; }
+
+    /// <summary>Whether the light is baked in.</summary>
+    public required Shading Shading { get; init; }
+
+    /// <summary>A convex polygon around every visible pixel, in the coordinates of <see cref="Frame.Quad"/>.</summary>
+    public required IReadOnlyList<Vector2> Outline { get; init; }
+
+    /// <summary>The views: at least one.</summary>
+    public required IReadOnlyList<Frame> Frames { get; init; }
+
+    /// <summary>Its place in <see cref="Cache.Pages"/>.</summary>
+    public int Page => Frames[0].Page;
+
+    /// <summary>Its place among its page's billboards, or icons, by which the addon's shader knows it.</summary>
+    public int Index { get; internal set; }
+}
+
+/// <summary>One view of an entry.</summary>
+public sealed class Frame
+{
+    internal Frame() { }
+
+    /// <summary>Its page's place in <see cref="Cache.Pages"/>.</summary>
+    public required int Page { get; init; }
+
+    /// <summary>Its pixels, from the page's top left.</summary>
+    public required (int X, int Y, int Width, int Height) Rect { get; init; }
+
+    /// <summary>The same edges, over the page's size.</summary>
+    public required (float Left, float Top, float Right, float Bottom) UV { get; init; }
+
+    /// <summary>The same edges in metres from the model's origin, along the camera's right and up.</summary>
+    public required (float Left, float Bottom, float Right, float Top) Quad { get; init; }
+
+    /// <summary>The camera's place in degrees: 0 is on +Z, and 90 on +X.</summary>
+    public required float Yaw { get; init; }
+
+    /// <summary>How far the camera is raised, in degrees.</summary>
+    public required float Pitch { get; init; }
+
+    /// <summary>Drawing where alpha is at least this keeps the covered area at every level.</summary>
+    public required float Cutoff { get; init; }
+
+    /// <summary>What 0 and 255 in the depth map stand for, in metres from the origin towards the camera.</summary>
+    public required (float Far, float Near) Depth { get; init; }
+}
+
+/// <summary>How an entry's frames are placed around its model.</summary>
+public enum Views
+{
+    /// <summary>One frame.</summary>
+    One,
+
+    /// <summary>Evenly around the upright axis.</summary>
+    Ring,
+
+    /// <summary>An octahedral map of the upper half.</summary>
+    Hemisphere,
+
+    /// <summary>An octahedral map of all directions.</summary>
+    Sphere,
+}
+
+/// <summary>Where an entry's light comes from.</summary>
+public enum Shading
+{
+    /// <summary>It is baked into the colour map.</summary>
+    Lit,
+
+    /// <summary>The game lights the maps, and the colour map is the albedo.</summary>
+    Relit,
+}

@@ -1,0 +1,100 @@
+@tool
+extends RefCounted
+## Where the baker, the game and its pack are, in a project and in an exported game.
+
+const PROGRAM_VARIABLE: String = "BAKEATLAS"
+const PROGRAM_SETTING: String = "bakeatlas/program"
+## The cache that the editor bakes. An export has it in its pack.
+const PROJECT_CACHE: String = "res://billboards.cache"
+## The same cache as a file beside an exported game, where the baker can open it.
+const BASE_CACHE_NAME: String = "billboards.base.cache"
+
+const _GO_SYSTEMS: Dictionary[String, String] = {
+	"Windows": "windows", "macOS": "darwin", "Linux": "linux"
+}
+const _GO_PROCESSORS: Dictionary[String, String] = {"x86_64": "amd64", "arm64": "arm64"}
+
+
+static func is_exported() -> bool:
+	return FileAccess.file_exists("res://project.binary")
+
+
+## The project's folder, or that of an exported game's executable.
+static func game_folder() -> String:
+	if is_exported():
+		return OS.get_executable_path().get_base_dir()
+	return absolute("res://")
+
+
+## The exported game's pack, looked for where the engine looks. An embedded one is the executable.
+static func pack() -> String:
+	var executable: String = OS.get_executable_path()
+	var in_bundle: String = executable.get_base_dir().path_join("../Resources")
+	for candidate: String in [
+		in_bundle.path_join(executable.get_file() + ".pck"),
+		executable.get_basename() + ".pck",
+		executable + ".pck",
+	]:
+		if FileAccess.file_exists(candidate):
+			return candidate.simplify_path()
+	return executable
+
+
+## The baker that runs on this machine. The file need not exist.
+static func program() -> String:
+	var chosen: String = OS.get_environment(PROGRAM_VARIABLE)
+	if not chosen.is_empty():
+		return absolute(chosen)
+	var system: String = OS.get_name()
+	var processor: String = Engine.get_architecture_name()
+	if is_exported():
+		var native: String = game_folder().path_join(program_name(system, processor))
+		if FileAccess.file_exists(native):
+			return native
+		return game_folder().path_join(program_name(system))
+	chosen = ProjectSettings.get_setting(PROGRAM_SETTING, "")
+	return bundled_program(system, processor) if chosen.is_empty() else absolute(chosen)
+
+
+static func has_program_for(system: String, processor: String) -> bool:
+	return _GO_SYSTEMS.has(system) and _GO_PROCESSORS.has(processor)
+
+
+## Where the addon's release keeps the baker for a system and a processor, as Godot names them.
+static func bundled_program(system: String, processor: String) -> String:
+	var folder: String = (
+		"%s-%s" % [_GO_SYSTEMS.get(system, system), _GO_PROCESSORS.get(processor, processor)]
+	)
+	return absolute("res://addons/bakeatlas/bin".path_join(folder).path_join(program_name(system)))
+
+
+## The baker's file name. A game for two processors has the processor's name in the second one's.
+static func program_name(system: String, processor: String = "") -> String:
+	var suffix: String = "" if processor.is_empty() else "-" + processor
+	return "bakeatlas" + suffix + (".exe" if system == "Windows" else "")
+
+
+## The operating system's name for a path. A relative one starts at the game's folder.
+static func absolute(path: String) -> String:
+	var global: String = ProjectSettings.globalize_path(path)
+	if global.is_relative_path() and is_exported():
+		global = game_folder().path_join(global)
+	elif global.is_relative_path():
+		global = ProjectSettings.globalize_path("res://").path_join(global)
+	# Godot quotes arguments for Windows without escaping: a final backslash would swallow the quote.
+	if OS.get_name() == "Windows":
+		global = global.replace("\\", "/")
+	return global
+
+
+## Lets everyone run a file, where that can be changed. Unpacking a ZIP in Godot loses the right.
+static func make_executable(path: String) -> Error:
+	const EXECUTE: int = (
+		FileAccess.UNIX_EXECUTE_OWNER | FileAccess.UNIX_EXECUTE_GROUP | FileAccess.UNIX_EXECUTE_OTHER
+	)
+	if OS.get_name() == "Windows":
+		return OK
+	var permissions: int = FileAccess.get_unix_permissions(path)
+	if permissions & FileAccess.UNIX_EXECUTE_OWNER:
+		return OK
+	return FileAccess.set_unix_permissions(path, permissions | EXECUTE)

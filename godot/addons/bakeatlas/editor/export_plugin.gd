@@ -1,0 +1,102 @@
+@tool
+extends EditorExportPlugin
+## Gives an exported game what it needs to bake its mods: a base cache, the baker and the Lua.
+
+const Locations := preload("../baking/locations.gd")
+const Companions := preload("companions.gd")
+const Sources := preload("sources.gd")
+
+const SHIP_SOURCES_OPTION: String = "bakeatlas/ship_source_models"
+
+## Godot ships a model's .import without its settings. The baker looks for them under this suffix.
+const _IMPORT_SETTINGS_SUFFIX: String = ".import.source"
+
+var _added: Dictionary[String, bool]
+var _companions: Companions
+var _export_folder: String
+
+
+func _get_name() -> String:
+	return "bakeatlas"
+
+
+func _get_export_options(_platform: EditorExportPlatform) -> Array[Dictionary]:
+	return [{"option": {"name": SHIP_SOURCES_OPTION, "type": TYPE_BOOL}, "default_value": false}]
+
+
+func _export_begin(features: PackedStringArray, _is_debug: bool, path: String, _flags: int) -> void:
+	_added.clear()
+	_companions = null
+	if not _bake():
+		return
+	_add(Locations.PROJECT_CACHE)
+	for script: String in Sources.lua_files(get_export_preset().get_exclude_filter()):
+		_add(script)
+	if get_option(SHIP_SOURCES_OPTION):
+		for source: String in Sources.in_cache(Locations.PROJECT_CACHE):
+			_add(source)
+	_gather_companions(features, path)
+
+
+func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
+	if _added.has(path) and not FileAccess.file_exists(path + ".import"):
+		skip()  # A filter of the preset names it too.
+	elif get_option(SHIP_SOURCES_OPTION) and Sources.is_model(path):
+		# The cache does not list models that got no billboard, nor those that only a mod will use.
+		_add(path)
+		for source: String in Sources.in_model(path):
+			_add(source)
+
+
+func _export_end() -> void:
+	if _companions != null and not _export_folder.is_empty():
+		_report(EditorExportPlatform.EXPORT_MESSAGE_ERROR, _companions.copy_to(_export_folder))
+	_companions = null
+
+
+func _bake() -> bool:
+	var baker: BillboardBaker = BillboardBaker.new()
+	baker.cache = Locations.PROJECT_CACHE
+	var result: BillboardBakeResult = baker.wait() if baker.start() else null
+	baker.free()
+	if result.status == BillboardBakeResult.Status.FAILED:
+		_report(
+			EditorExportPlatform.EXPORT_MESSAGE_ERROR, "the game has no billboards: " + result.error
+		)
+		return false
+	for message: String in result.messages:
+		_report(EditorExportPlatform.EXPORT_MESSAGE_WARNING, message)
+	return true
+
+
+func _add(path: String) -> void:
+	if _added.has(path) or not FileAccess.file_exists(path):
+		return
+	_added[path] = true
+	add_file(path, FileAccess.get_file_as_bytes(path), false)
+	if Sources.is_model(path) and FileAccess.file_exists(path + ".import"):
+		var settings: PackedByteArray = FileAccess.get_file_as_bytes(path + ".import")
+		add_file(path + _IMPORT_SETTINGS_SUFFIX, settings, false)
+
+
+func _gather_companions(features: PackedStringArray, path: String) -> void:
+	var system: String = get_export_platform().get_os_name()
+	var is_pack: bool = path.get_extension().to_lower() == "pck"
+	var is_bundle: bool = system == "macOS" and not is_pack
+	var pack: String = path.get_file().get_basename() + ".pck"
+	if is_bundle:
+		pack = "../Resources/%s.pck" % ProjectSettings.get_setting("application/config/name")
+	elif not is_pack and get_export_preset().get("binary_format/embed_pck"):
+		pack = path.get_file()
+	_companions = Companions.new(system, features, pack)
+	_report(EditorExportPlatform.EXPORT_MESSAGE_WARNING, _companions.problem)
+	_export_folder = "" if is_bundle else Locations.absolute(path).get_base_dir()
+	# Only this way do files get into an archive or a signed bundle. A pack alone ignores them.
+	if is_bundle or path.get_extension().to_lower() == "zip":
+		for file: String in _companions.files():
+			add_shared_object(file, PackedStringArray(), "Contents/MacOS" if is_bundle else "")
+
+
+func _report(type: EditorExportPlatform.ExportMessageType, text: String) -> void:
+	if not text.is_empty():
+		get_export_platform().add_message(type, "bakeatlas", text)

@@ -1,0 +1,109 @@
+@tool
+extends EditorPlugin
+## Adds the two buttons to the 3D view, the project settings and the export plugin.
+
+const Locations := preload("../baking/locations.gd")
+const ExportPlugin := preload("export_plugin.gd")
+const SceneLight := preload("scene_light.gd")
+const SettingsFile := preload("settings_file.gd")
+
+const _BAKE_LABEL: String = "Bake Billboards"
+
+var _exporter: ExportPlugin
+var _baker: BillboardBaker
+var _buttons: HBoxContainer
+var _bake_button: Button
+
+
+func _enter_tree() -> void:
+	_declare_setting(Locations.PROGRAM_SETTING, "", PROPERTY_HINT_GLOBAL_FILE)
+	_declare_setting(BillboardBaker.FORCE_SETTING, false, PROPERTY_HINT_NONE)
+	_exporter = ExportPlugin.new()
+	add_export_plugin(_exporter)
+
+	_baker = BillboardBaker.new()
+	_baker.cache = Locations.PROJECT_CACHE
+	_baker.progress.connect(_show_progress)
+	_baker.finished.connect(_show_result)
+	add_child(_baker)
+
+	_buttons = HBoxContainer.new()
+	_bake_button = _add_button(
+		_BAKE_LABEL, "Bring %s up to date. Click again to cancel." % _baker.cache, _bake_or_cancel
+	)
+	_add_button(
+		"Use Scene's Light",
+		"Write this scene's sun, sky and shadow setting to %s." % SettingsFile.PATH,
+		_write_light
+	)
+	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, _buttons)
+
+
+func _exit_tree() -> void:
+	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, _buttons)
+	remove_export_plugin(_exporter)
+	_buttons.queue_free()
+	_baker.queue_free()
+
+
+func _declare_setting(setting: String, default: Variant, hint: PropertyHint) -> void:
+	if not ProjectSettings.has_setting(setting):
+		ProjectSettings.set_setting(setting, default)
+	ProjectSettings.set_initial_value(setting, default)
+	ProjectSettings.set_as_basic(setting, true)
+	ProjectSettings.add_property_info({"name": setting, "type": typeof(default), "hint": hint})
+
+
+func _add_button(label: String, tooltip: String, action: Callable) -> Button:
+	var button: Button = Button.new()
+	button.text = label
+	button.tooltip_text = tooltip
+	button.theme_type_variation = &"FlatButton"
+	button.pressed.connect(action)
+	_buttons.add_child(button)
+	return button
+
+
+func _bake_or_cancel() -> void:
+	if _baker.start():
+		_bake_button.text = "Baking"
+	else:
+		_baker.cancel()
+
+
+func _show_progress(done: int, total: int) -> void:
+	_bake_button.text = "Baking %d/%d" % [done, total]
+
+
+func _show_result(result: BillboardBakeResult) -> void:
+	_bake_button.text = _BAKE_LABEL
+	match result.status:
+		BillboardBakeResult.Status.FAILED:
+			_tell(result.error, EditorToaster.SEVERITY_ERROR)
+		BillboardBakeResult.Status.CANCELLED:
+			_tell("cancelled", EditorToaster.SEVERITY_INFO)
+		_:
+			for message: String in result.messages:
+				print("bakeatlas: ", message)
+			var counts: Array[int] = [result.baked.size(), result.removed.size(), result.failed.size()]
+			var is_clean: bool = result.status == BillboardBakeResult.Status.UP_TO_DATE
+			_tell(
+				"%d baked, %d removed, %d failed" % counts,
+				EditorToaster.SEVERITY_INFO if is_clean else EditorToaster.SEVERITY_WARNING
+			)
+
+
+func _write_light() -> void:
+	var light: SceneLight = SceneLight.new(EditorInterface.get_edited_scene_root())
+	var error: String = light.error
+	if error.is_empty():
+		error = SettingsFile.write_light(light.to_lua())
+	if error.is_empty():
+		_tell("%s has light = %s" % [SettingsFile.PATH, light.to_lua()], EditorToaster.SEVERITY_INFO)
+	else:
+		_tell(error, EditorToaster.SEVERITY_ERROR)
+
+
+func _tell(text: String, severity: EditorToaster.Severity) -> void:
+	print("bakeatlas: ", text)
+	EditorInterface.get_editor_toaster().push_toast("bakeatlas: " + text, severity)

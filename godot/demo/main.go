@@ -1,0 +1,76 @@
+// Command demo builds bakeatlas and starts the Godot demo with it. Run it from the clone's root:
+//
+//	go run ./godot/demo [--objects=N] [--measure] [--screenshot=FILE.png] [-- GODOT'S OPTIONS]
+//
+// Godot is $GODOT, or godot on the PATH.
+package main
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strconv"
+)
+
+func main() {
+	objects := flag.Int("objects", 100_000, "how many objects stand on the island")
+	measure := flag.Bool("measure", false, "print the cost of a frame in each mode, and quit")
+	screenshot := flag.String("screenshot", "", "save the mixed mode's picture in this PNG `file`, and quit")
+	settings := flag.String("settings", "", "bake with this Lua `file` in place of godot/demo/settings.lua")
+	flag.Parse()
+
+	options := []string{
+		"objects=" + strconv.Itoa(*objects),
+		"measure=" + strconv.FormatBool(*measure),
+		"screenshot=" + absolute(*screenshot),
+		"settings=" + absolute(*settings),
+	}
+	if err := run(flag.Args(), options); err != nil {
+		fmt.Fprintln(os.Stderr, "demo:", err)
+		os.Exit(1)
+	}
+}
+
+// absolute keeps a path's meaning in Godot, which changes to the project's folder.
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil && path != "" {
+		return full
+	}
+	return path
+}
+
+func run(engineOptions, demoOptions []string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	godot, err := exec.LookPath(cmp.Or(os.Getenv("GODOT"), "godot"))
+	if err != nil {
+		return fmt.Errorf("set $GODOT to Godot 4.6: %w", err)
+	}
+	folder, err := os.MkdirTemp("", "bakeatlas-demo")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	baker := filepath.Join(folder, "bakeatlas.exe") // Only Windows minds the name.
+
+	play := append([]string{godot, "--path", "godot"}, engineOptions...)
+	for _, step := range [][]string{
+		{"go", "build", "-o", baker, "./cmd/bakeatlas"},
+		// Godot learns the addon's class names only from an import.
+		{godot, "--path", "godot", "--headless", "--quiet", "--import"},
+		append(append(play, "--"), demoOptions...),
+	} {
+		command := exec.CommandContext(ctx, step[0], step[1:]...)
+		command.Env = append(os.Environ(), "BAKEATLAS="+baker)
+		command.Stdout, command.Stderr = os.Stdout, os.Stderr
+		if err := command.Run(); err != nil {
+			return fmt.Errorf("%s: %w", command, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,191 @@
+//go:build integration
+
+package shipping
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"image/png"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bakeatlas/bakeatlas/internal/godottest"
+)
+
+func TestShippedGame(t *testing.T) {
+	t.Parallel()
+	project := newGame(t)
+	addAwkwardModels(t, project)
+	billboards := append(sampleBillboards(), "object.sign")
+	oak, pine := []string{"object.oak"}, []string{"object.pine"}
+	autumn := request{"mods": []string{autumnMod()}}
+	largerHut := request{"mods": []string{newMod(t, "def.object.hut.billboard = { size = 40 }")}}
+	lean := export(t, project, "lean")
+	user := t.TempDir()
+
+	t.Run("no mods bakes nothing", func(t *testing.T) {
+		r := play(t, lean, user, request{})
+		r.want(t, "UP_TO_DATE", nil, nil)
+		if !slices.Equal(r.Before, billboards) || !slices.Equal(r.After, billboards) || len(r.Progress) > 0 {
+			t.Errorf("got %+v", r)
+		}
+	})
+	t.Run("a mod that swaps one model bakes one", func(t *testing.T) {
+		play(t, lean, user, autumn).want(t, "UP_TO_DATE", oak, oak)
+	})
+	t.Run("a model that is in neither place names the option", func(t *testing.T) {
+		r := play(t, lean, t.TempDir(), largerHut)
+		if r.Status != "PARTLY_FAILED" || !strings.Contains(strings.Join(r.Messages, "\n"), "bakeatlas/ship_source_models") {
+			t.Errorf("got %+v", r)
+		}
+	})
+	t.Run("models and excluded Lua stay out of the pack", func(t *testing.T) {
+		pack := read(t, filepath.Join(lean, "game.pck"))
+		if strings.Contains(pack, read(t, filepath.Join(project.Dir, "models/hut.glb"))) || strings.Contains(pack, "notes.lua") {
+			t.Error("they are in it")
+		}
+	})
+	t.Run("a game update keeps the mod's sprite", func(t *testing.T) {
+		write(t, filepath.Join(project.Dir, "models/pine.glb"), read(t, filepath.Join(project.Dir, "models/palm1.glb")))
+		play(t, export(t, project, "lean"), user, autumn).want(t, "UP_TO_DATE", nil, pine)
+	})
+
+	must(t, os.Remove(filepath.Join(project.Dir, "billboards.cache")))
+	full := export(t, project, "sources")
+	t.Run("shipped sources match the base, and a mod can use them", func(t *testing.T) {
+		r := play(t, full, t.TempDir(), largerHut)
+		r.want(t, "UP_TO_DATE", []string{"object.hut"}, []string{"object.hut"})
+		if !r.HasScene {
+			t.Error("a shipped source hides its imported scene")
+		}
+	})
+	t.Run("settings inside the pack apply", func(t *testing.T) {
+		play(t, full, t.TempDir(), request{"settings": "res://dusk.lua"}).want(t, "UP_TO_DATE", billboards, billboards)
+	})
+	t.Run("no cache at all bakes everything from the pack", func(t *testing.T) {
+		base := read(t, filepath.Join(full, "billboards.base.cache"))
+		must(t, os.Remove(filepath.Join(full, "billboards.base.cache")))
+		r := play(t, full, t.TempDir(), request{})
+		everything := append([]string{"item.axe"}, billboards...)
+		r.want(t, "UP_TO_DATE", everything, everything)
+		if read(t, r.Cache) != base {
+			t.Error("the pack gives another cache than the project")
+		}
+	})
+	t.Run("another platform gets its own baker and scripts", func(t *testing.T) {
+		write(t, filepath.Join(project.Dir, "addons/bakeatlas/bin/windows-arm64/bakeatlas.exe"), "for Windows on Arm")
+		folder := export(t, project, "windows")
+		scripts, _ := filepath.Glob(filepath.Join(folder, "*.bat"))
+		if read(t, filepath.Join(folder, "bakeatlas.exe")) != "for Windows on Arm" || len(scripts) == 0 {
+			t.Errorf("got %v", slices.Sorted(maps.Keys(snapshot(t, folder))))
+		}
+	})
+}
+
+// addAwkwardModels adds what a pack loses most easily: a buffer and a texture in files of their own, a
+// scale in the import settings, and a model that is too small to be in the cache.
+func addAwkwardModels(t *testing.T, project godottest.Project) {
+	t.Helper()
+	const gltf = `{"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+		"meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
+		"materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+		"textures": [{"source": 0}], "images": [{"uri": "%[1]s%%20paint.png"}],
+		"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0]},
+			{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC2"}],
+		"bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "%[1]s.bin", "byteLength": 36}]}`
+	var corners, paint bytes.Buffer
+	must(t, binary.Write(&corners, binary.LittleEndian, []float32{0, 0, 0, 1, 0, 0, 0, 1, 0}))
+	must(t, png.Encode(&paint, image.NewGray(image.Rect(0, 0, 4, 4))))
+	files := map[string]string{
+		"models/sign.gltf.import": "[remap]\n\nimporter=\"scene\"\n\n[params]\n\nnodes/root_scale=3.0\n",
+		"defs/more.lua":           `for _, id in ipairs{"sign", "pebble"} do def.object[id] = { model = "res://models/" .. id .. ".gltf" } end`,
+		"dusk.lua":                "return { light = { sun = 0.1 } }",
+		"private/notes.lua":       "",
+	}
+	for _, name := range []string{"sign", "pebble"} {
+		files["models/"+name+".gltf"] = fmt.Sprintf(gltf, name)
+		files["models/"+name+".bin"] = corners.String()
+		files["models/"+name+" paint.png"] = paint.String()
+	}
+	for name, content := range files {
+		write(t, filepath.Join(project.Dir, name), content)
+	}
+}
+
+// export returns the folder in which Godot has put game.pck.
+func export(t *testing.T, project godottest.Project, preset string) string {
+	t.Helper()
+	folder := t.TempDir()
+	output := project.Run(t, godottest.Headless, "--export-pack", preset, filepath.Join(folder, "game.pck"))
+	if strings.Contains(output, "ERROR") {
+		t.Fatal(output)
+	}
+	return folder
+}
+
+// play runs an exported game for one bake, with its folder read-only. That does not stop root, so the
+// folder must also come out as it was.
+func play(t *testing.T, folder, userFolder string, r request) report {
+	t.Helper()
+	program := install(t, folder)
+	before := snapshot(t, folder)
+	must(t, os.Chmod(folder, 0o555))
+	defer func() { must(t, os.Chmod(folder, 0o755)) }()
+
+	command := exec.CommandContext(t.Context(), "timeout", append([]string{"300", program, "--headless"}, encode(t, []request{r})...)...)
+	command.Dir = userFolder
+	command.Env = append(os.Environ(), "XDG_DATA_HOME="+userFolder, "BAKEATLAS=")
+	output, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	if after := snapshot(t, folder); !maps.Equal(before, after) {
+		t.Errorf("the game's folder changed from %v to %v", before, after)
+	}
+	return decode(t, string(output), 1)[0]
+}
+
+// install stands in for an export template: it copies the engine beside the pack, where the engine and
+// the addon each find that by themselves. It returns the program to run.
+func install(t *testing.T, folder string) string {
+	t.Helper()
+	engine, err := exec.LookPath(cmp.Or(os.Getenv("GODOT"), "godot"))
+	must(t, err)
+	game := filepath.Join(folder, "game.x86_64")
+	program, content := game, read(t, engine)
+	if before, after, isWrapper := strings.Cut(content, "\nexec "); isWrapper && strings.HasPrefix(content, "#!") {
+		// A wrapper starts the engine through a loader, which the engine takes for its own executable.
+		loader, arguments, _ := strings.Cut(after, " ")
+		must(t, os.WriteFile(game, []byte(read(t, strings.Trim(loader, `"`))), 0o755))
+		program, content = filepath.Join(t.TempDir(), "play"), fmt.Sprintf("%s\nexec %q %s", before, game, arguments)
+	}
+	must(t, os.WriteFile(program, []byte(content), 0o755))
+	return program
+}
+
+func snapshot(t *testing.T, folder string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	must(t, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		must(t, err)
+		info, err := entry.Info()
+		must(t, err)
+		// A folder's time also shows a file that came and went.
+		files[name] = info.ModTime().String()
+		if !entry.IsDir() {
+			files[name] += fmt.Sprintf(" %v %x", info.Mode(), sha256.Sum256([]byte(read(t, filepath.Join(folder, name)))))
+		}
+		return nil
+	}))
+	return files
+}

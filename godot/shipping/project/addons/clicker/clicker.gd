@@ -1,0 +1,25 @@
+@tool
+extends EditorPlugin
+## Given the argument "click", opens the game's scene, presses both of the addon's buttons and quits.
+
+
+func _ready() -> void:
+	if "click" not in OS.get_cmdline_user_args():
+		return
+	await EditorInterface.get_resource_filesystem().filesystem_changed
+	await get_tree().process_frame
+	EditorInterface.open_scene_from_path("res://game.tscn")
+	while EditorInterface.get_edited_scene_root() == null:
+		await get_tree().process_frame
+	_button("Use Scene's Light").pressed.emit()
+	_button("Bake Billboards").pressed.emit()
+	while _button("Bake Billboards") == null:
+		await get_tree().process_frame
+	get_tree().quit()
+
+
+func _button(text: String) -> Button:
+	for button: Button in EditorInterface.get_base_control().find_children("*", "Button", true, false):
+		if button.text == text:
+			return button
+	return null
