@@ -1,0 +1,74 @@
+//go:build integration
+
+package tests
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/bakeatlas/bakeatlas/internal/godottest"
+	"github.com/bakeatlas/bakeatlas/internal/srgb"
+)
+
+// marginPixels are shot around a sprite, so that a part that it left out shows.
+const marginPixels = 8
+
+func TestLitSpritesMatchTheEnginesPicturesOfTheirModels(t *testing.T) {
+	t.Parallel()
+	g := bakeSample(t, "return { billboard = { size = 128 } }", "")
+	ids := slices.Sorted(maps.Keys(g.cache.Manifest.Billboards))
+	var film roll
+	for _, id := range ids {
+		film.take(g.framedAsSprite(id))
+	}
+	film.develop(t, newProject(t), godottest.ForwardPlus)
+
+	var errors []difference
+	var pairs []*picture
+	for i, id := range ids {
+		sprite := g.sprite(t, id)
+		errors = append(errors, compare(sprite, film.pictures[i]))
+		pairs = append(pairs, sprite, film.pictures[i])
+		t.Logf("%s: %+.3v", id, errors[i])
+	}
+	t.Run("median", func(t *testing.T) { percentile(errors, 0.5).expectWithin(t, difference{0.01, 0.003, 0.004, 0.8}) })
+	t.Run("95th percentile", func(t *testing.T) { percentile(errors, 0.95).expectWithin(t, difference{0.025, 0.01, 0.01, 2.5}) })
+	t.Run("worst", func(t *testing.T) { percentile(errors, 1).expectWithin(t, difference{0.06, 0.03, 0.05, 8}) })
+	if *update {
+		writeSheet(t, "calibration.png", 6, pairs)
+	}
+}
+
+// framedAsSprite shows the model where its sprite's quad says that it is, with 64 samples a pixel.
+func (g game) framedAsSprite(id string) shot {
+	frame := g.cache.Manifest.Billboards[id].Frames[0]
+	s := g.portrait(id).as(asModel)
+	texel := s.Camera.Height / float64(s.Height)
+	s.Width, s.Height, s.Zoom = frame.Rect[2]+2*marginPixels, frame.Rect[3]+2*marginPixels, 8
+	s.Camera.Height = float64(s.Height) * texel
+	right, up := (frame.Quad[0]+frame.Quad[2])/2, (frame.Quad[1]+frame.Quad[3])/2
+	sinYaw, cosYaw := math.Sincos(frame.Yaw * math.Pi / 180)
+	sinPitch, cosPitch := math.Sincos(frame.Pitch * math.Pi / 180)
+	s.Camera.Target = [3]float64{right*cosYaw - up*sinYaw*sinPitch, up * cosPitch, -right*sinYaw - up*cosYaw*sinPitch}
+	return s
+}
+
+func (g game) sprite(t *testing.T, id string) *picture {
+	t.Helper()
+	frame := g.cache.Manifest.Billboards[id].Frames[0]
+	page, err := g.cache.Image(frame.Page, "color", 0)
+	must(t, err)
+	sprite := newPicture(frame.Rect[2]+2*marginPixels, frame.Rect[3]+2*marginPixels)
+	for y := range frame.Rect[3] {
+		for x := range frame.Rect[2] {
+			texel := page.NRGBAAt(frame.Rect[0]+x, frame.Rect[1]+y)
+			alpha := float32(texel.A) / 255
+			sprite.pixels[(y+marginPixels)*sprite.width+x+marginPixels] = pixel{
+				srgb.Decode(texel.R) * alpha, srgb.Decode(texel.G) * alpha, srgb.Decode(texel.B) * alpha, alpha,
+			}
+		}
+	}
+	return sprite
+}
