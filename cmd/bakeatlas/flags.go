@@ -18,6 +18,7 @@ type commandLine struct {
 	Check      checkCommand      `cmd:"" help:"Say whether a bake would change the cache, and why."`
 	Inspect    inspectCommand    `cmd:"" help:"Show what is in a cache, and what it costs."`
 	Export     exportCommand     `cmd:"" help:"Write a cache's manifest and pages as plain files."`
+	Preview    previewCommand    `cmd:"" help:"Write one HTML page that shows a cache."`
 	Completion completionCommand `cmd:"" help:"Print the script that completes commands in a shell."`
 	Version    versionCommand    `cmd:"" help:"Print the version and the cache format."`
 }
@@ -59,6 +60,7 @@ Examples:
   bakeatlas mygame --watch --serve               rebake at every save, and show it in the browser
   bakeatlas check mygame                         exit with 3 if a bake is needed
   bakeatlas export mygame/billboards.cache --to out
+  bakeatlas preview mygame/billboards.cache --to preview.html
 
 Exit codes:
   0  the cache is up to date

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +11,7 @@ import (
 	"github.com/bakeatlas/bakeatlas/cache"
 	"github.com/bakeatlas/bakeatlas/internal/export"
 	"github.com/bakeatlas/bakeatlas/internal/inspect"
+	"github.com/bakeatlas/bakeatlas/internal/preview"
 )
 
 // cacheArgument is the cache that a command reads.
@@ -65,4 +68,37 @@ func (c *exportCommand) Run(out *output) error {
 	}
 	out.lines(fmt.Sprintf("wrote %d files in %s", files, c.To))
 	return nil
+}
+
+type previewCommand struct {
+	cacheArgument
+	To string `required:"" placeholder:"FILE.html" predictor:"file" help:"The page to write. It needs no server."`
+}
+
+func (c *previewCommand) Run(out *output) error {
+	opened, err := cache.Open(c.path())
+	if err != nil {
+		return err
+	}
+	if isSameFile(c.path(), c.To) {
+		return errors.New("--to names the cache itself; name a page, such as preview.html")
+	}
+	var page bytes.Buffer
+	if err := preview.Write(&page, opened, filepath.Base(c.path())); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(c.To), 0o777); err != nil {
+		return err
+	}
+	if err := os.WriteFile(c.To, page.Bytes(), 0o666); err != nil {
+		return err
+	}
+	out.lines("wrote " + c.To)
+	return nil
+}
+
+func isSameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }

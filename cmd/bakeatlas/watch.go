@@ -10,11 +10,18 @@ import (
 	"github.com/bakeatlas/bakeatlas/bake"
 	"github.com/bakeatlas/bakeatlas/cache"
 	"github.com/bakeatlas/bakeatlas/internal/diag"
+	"github.com/bakeatlas/bakeatlas/internal/preview"
+	"github.com/bakeatlas/bakeatlas/internal/serve"
 	"github.com/bakeatlas/bakeatlas/internal/watch"
 )
 
 // benefitOfDoubt is how long a new failure is held back, in case its file is only half written.
 const benefitOfDoubt = 400 * time.Millisecond
+
+type servingEvent struct {
+	Event string `json:"event"`
+	URL   string `json:"url"`
+}
 
 type watchingEvent struct {
 	Event string `json:"event"`
@@ -22,8 +29,9 @@ type watchingEvent struct {
 
 // round is the outcome of one bake under --watch.
 type round struct {
-	result   *bake.Result
-	err      error
+	result *bake.Result
+	err    error
+	// messages end with that of err, if there is one.
 	messages []cache.Message
 	took     time.Duration
 }
@@ -37,11 +45,36 @@ func (c *bakeCommand) watch(ctx context.Context, options bake.Options, out *outp
 	}
 	defer watcher.Close()
 	show := func(round) {}
+	if c.Serve {
+		live := preview.NewLive(c.title())
+		server, err := serve.Start(c.Port, live)
+		if err != nil {
+			return err
+		}
+		defer server.Close()
+		out.result(servingEvent{Event: "serving", URL: server.URL}, "the preview is at "+server.URL)
+		if c.Open && server.OpenBrowser() != nil {
+			out.message(cache.Message{Level: diag.Info, Text: "no browser could be started; open that address in one"})
+		}
+		show = func(r round) { r.showOn(live) }
+	}
 	if err := rebake(ctx, options, watcher, out, show); ctx.Err() == nil {
 		return err
 	}
 	out.endProgress()
 	return nil
+}
+
+// title names what is being worked on: the last mod, or else the game.
+func (c *bakeCommand) title() string {
+	folder := c.Game
+	if len(c.Mod) > 0 {
+		folder = c.Mod[len(c.Mod)-1]
+	}
+	if absolute, err := filepath.Abs(folder); err == nil {
+		folder = absolute
+	}
+	return filepath.Base(folder)
 }
 
 func rebake(ctx context.Context, options bake.Options, watcher *watch.Watcher, out *output, show func(round)) error {
@@ -100,6 +133,16 @@ func (r round) failsUnlike(earlier round) bool {
 	return slices.ContainsFunc(r.messages, func(m cache.Message) bool {
 		return m.Level == diag.Error && !slices.Contains(earlier.messages, m)
 	})
+}
+
+func (r round) showOn(live *preview.Live) {
+	if r.err != nil {
+		live.Fail(r.err, r.messages[:len(r.messages)-1])
+	} else if opened, err := cache.Open(r.result.Cache); err != nil {
+		live.Fail(err, r.messages)
+	} else {
+		live.Show(opened, r.messages)
+	}
 }
 
 func (r round) report(out *output) {

@@ -7,6 +7,8 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"os/exec"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -42,6 +44,22 @@ func Start(port uint16, handler http.Handler) (*Server, error) {
 
 // Close ends the server and its open connections.
 func (s *Server) Close() { _ = s.server.Close() }
+
+// OpenBrowser asks the system to show the page, and does not wait for it.
+func (s *Server) OpenBrowser() error {
+	command := exec.Command("xdg-open", s.URL)
+	switch runtime.GOOS {
+	case "windows":
+		command = exec.Command("rundll32", "url.dll,FileProtocolHandler", s.URL)
+	case "darwin":
+		command = exec.Command("open", s.URL)
+	}
+	if err := command.Start(); err != nil {
+		return err
+	}
+	go func() { _ = command.Wait() }()
+	return nil
+}
 
 // onlyFor refuses other host names, which is how a web site would reach us by pointing its own name
 // at the loopback address, and whatever another site's page asks for other than by a link.
