@@ -3,31 +3,165 @@
 package cache
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"image"
 	"io"
+	"os"
+
+	"github.com/woozymasta/bcn"
+
+	"github.com/bakeatlas/bakeatlas/internal/cachefile"
 )
 
 // The errors of Open and Read wrap one of these, unless the file could not be read at all.
 var (
-	ErrNotCache = errors.New("not a bakeatlas cache")
+	ErrNotCache = cachefile.ErrNotCache
 	ErrDamaged  = errors.New("the cache is damaged")
-	ErrNewer    = errors.New("the cache is from a newer bakeatlas")
+	ErrNewer    = cachefile.ErrNewer
 )
 
 // Cache is an open cache. Its methods may be called from several goroutines.
 type Cache struct {
 	Manifest Manifest
+
+	archive *cachefile.Archive
+	// limits has the most bytes that each file named by the manifest can need.
+	limits map[string]int64
 }
 
 // Open reads the cache at path into memory and closes the file, so that a bake can replace it.
-func Open(path string) (*Cache, error) { return nil, ErrNotCache }
+func Open(path string) (*Cache, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() { // opening a pipe would wait for ever
+		return nil, fmt.Errorf("%s: %w: it is not a plain file", path, ErrNotCache)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	c, err := load(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return c, nil
+}
 
-// Read checks the cache in r, which must stay readable while the Cache is in use.
-func Read(r io.ReaderAt, size int64) (*Cache, error) { return nil, ErrNotCache }
+func load(file *os.File) (*Cache, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if err := cachefile.Identify(file, info.Size()); err != nil {
+		return nil, err
+	}
+	// The file's own length is no reason to take memory, until it has proved to be a cache.
+	const trustedBytes = 256 << 20
+	if info.Size() > trustedBytes {
+		if _, err := Read(file, info.Size()); err != nil {
+			return nil, err
+		}
+	}
+	content := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, content); err != nil {
+		return nil, err
+	}
+	return Read(bytes.NewReader(content), info.Size())
+}
+
+// Read checks the cache in r, which must stay readable while the Cache is in use. After that, every
+// frame is known to lie on a page, and every file that the manifest names to be whole.
+func Read(r io.ReaderAt, size int64) (*Cache, error) {
+	archive, err := cachefile.Open(r, size)
+	if err != nil {
+		return nil, err
+	}
+	c := &Cache{archive: archive, limits: map[string]int64{cachefile.ManifestName: cachefile.MaxTextBytes}}
+	err = c.readManifest()
+	if c.Manifest.Format > Format {
+		return nil, cachefile.Newer(c.Manifest.Format)
+	}
+	if err == nil {
+		err = c.validate()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return c, nil
+}
+
+func (c *Cache) readManifest() error {
+	text, err := c.archive.Bytes(cachefile.ManifestName, cachefile.MaxTextBytes)
+	if err != nil {
+		return err
+	}
+	if err := cachefile.CheckManifest(text); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(text, &c.Manifest); err != nil {
+		return fmt.Errorf("%s: %w", cachefile.ManifestName, err)
+	}
+	return nil
+}
 
 // File returns the bytes of "manifest.json" or of a file that it names: a PNG, or blocks for the GPU.
-func (c *Cache) File(name string) ([]byte, error) { return nil, ErrDamaged }
+func (c *Cache) File(name string) ([]byte, error) {
+	limit, named := c.limits[name]
+	if !named {
+		return nil, fmt.Errorf("the manifest names no file %q", name)
+	}
+	content, err := c.archive.Bytes(name, limit)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return content, nil
+}
 
-// Image decodes one mip level of a page's map, such as "color"; level 0 is the full size.
-func (c *Cache) Image(page int, mapName string, level int) (*image.NRGBA, error) { return nil, ErrDamaged }
+// Image decodes one mip level of a page's map, such as "color"; level 0 is the full size. Compressed
+// blocks come out as a GPU shows them, and depth as opaque grey.
+func (c *Cache) Image(page int, mapName string, level int) (*image.NRGBA, error) {
+	if page < 0 || page >= len(c.Manifest.Pages) {
+		return nil, fmt.Errorf("the cache has no page %d", page)
+	}
+	p := &c.Manifest.Pages[page]
+	names := p.files(mapName)
+	if level < 0 || level >= len(names) {
+		return nil, fmt.Errorf("page %d has no level %d of a %q map", page, level, mapName)
+	}
+	file, err := c.File(names[level])
+	if err != nil {
+		return nil, err
+	}
+	picture, err := decode(file, cachefile.PlaneOf(p.Encoding, mapName, level), image.Pt(p.Width, p.Height))
+	if err != nil {
+		return nil, fmt.Errorf("%w: %q: %w", ErrDamaged, names[level], err)
+	}
+	return picture, nil
+}
+
+func decode(file []byte, plane cachefile.Plane, page image.Point) (*image.NRGBA, error) {
+	pix, err := plane.Unpack(file, page)
+	if err != nil {
+		return nil, err
+	}
+	size := plane.Pixels(page)
+	switch options := (&bcn.DecodeOptions{Workers: 1}); {
+	case plane.Encoding == "bc3":
+		pix, err = bcn.DecodeBC3WithOptions(pix, size.X, size.Y, options)
+	case plane.Encoding == "bc7":
+		pix, err = bcn.DecodeBC7WithOptions(pix, size.X, size.Y, options)
+	case plane.UnitBytes == 1:
+		greys := pix
+		pix = make([]byte, 0, 4*len(greys))
+		for _, grey := range greys {
+			pix = append(pix, grey, grey, grey, 0xff)
+		}
+	}
+	return &image.NRGBA{Pix: pix, Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}, err
+}

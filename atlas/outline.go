@@ -1,0 +1,207 @@
+package atlas
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/bakeatlas/bakeatlas/raster"
+)
+
+const outlineCorners = 8
+
+type point = [2]float64
+
+// Outline returns a small convex polygon around every visible pixel of all frames, in the coordinates
+// of their quads. It has at most 8 corners, runs counter-clockwise, and stays within the box around
+// those pixels. It is empty if nothing is visible.
+func Outline(frames []raster.Frame) [][2]float64 {
+	var points []point
+	for i := range frames {
+		quad, size := frames[i].Quad, frames[i].Color.Rect.Size()
+		for _, p := range hull(rowEnds(&frames[i])) {
+			points = append(points, point{
+				between(quad[0], quad[2], p[0]/float64(size.X)),
+				between(quad[1], quad[3], p[1]/float64(size.Y)),
+			})
+		}
+	}
+	slices.SortFunc(points, func(a, b point) int { return cmp.Or(cmp.Compare(a[1], b[1]), cmp.Compare(a[0], b[0])) })
+	corners := hull(points)
+	if len(corners) <= outlineCorners {
+		return corners
+	}
+	return newEnclosure(corners).smallest()
+}
+
+func between(from, to, share float64) float64 {
+	return min(max(float64(from*(1-share))+float64(to*share), from), to)
+}
+
+// rowEnds returns the outermost corners of visible pixels on each line between rows, in pixels from
+// the bottom left, sorted by y and then x.
+func rowEnds(frame *raster.Frame) []point {
+	size := frame.Color.Rect.Size()
+	points := make([]point, 0, 2*size.Y+2)
+	lastLeft, lastRight := size.X, 0
+	for line := 0; line <= size.Y; line++ {
+		left, right := size.X, 0
+		if line < size.Y {
+			row := frame.Color.Pix[(size.Y-1-line)*frame.Color.Stride:]
+			for left = 0; left < size.X && row[left*rgbaBytes+alphaByte] == 0; {
+				left++
+			}
+			if left < size.X {
+				for right = size.X; row[(right-1)*rgbaBytes+alphaByte] == 0; {
+					right--
+				}
+			}
+		}
+		if from, to := min(left, lastLeft), max(right, lastRight); from < to {
+			points = append(points, point{float64(from), float64(line)}, point{float64(to), float64(line)})
+		}
+		lastLeft, lastRight = left, right
+	}
+	return points
+}
+
+func sub(a, b point) point     { return point{a[0] - b[0], a[1] - b[1]} }
+func cross(a, b point) float64 { return float64(a[0]*b[1]) - float64(a[1]*b[0]) }
+
+// turnsLeft takes a turn as small as a rounding error for none.
+func turnsLeft(a, b point) bool {
+	const leastSine = 1e-9
+	return cross(a, b) > leastSine*(math.Abs(a[0])+math.Abs(a[1]))*(math.Abs(b[0])+math.Abs(b[1]))
+}
+
+// hull is Andrew's monotone chain. The points are sorted by y and then x.
+func hull(points []point) []point {
+	corners := []point{}
+	chain := func(p point, floor int) {
+		for n := len(corners); n >= floor+2 && !turnsLeft(sub(corners[n-1], corners[n-2]), sub(p, corners[n-1])); n-- {
+			corners = corners[:n-1]
+		}
+		corners = append(corners, p)
+	}
+	if len(points) == 0 {
+		return corners
+	}
+	for _, p := range points {
+		chain(p, 0)
+	}
+	floor := len(corners) - 1
+	for _, p := range slices.Backward(points[:len(points)-1]) {
+		chain(p, floor)
+	}
+	return corners[:len(corners)-1]
+}
+
+// enclosure chooses which edges of a hull to extend until they meet. Edge i starts at corner i.
+type enclosure struct {
+	hull        []point
+	least, most point
+	// added[i][k] is twice the area gained by dropping the k edges after edge i, for as many as can go.
+	added [][]float64
+}
+
+func newEnclosure(hull []point) *enclosure {
+	e := &enclosure{hull: hull, least: hull[0], most: hull[0], added: make([][]float64, len(hull))}
+	for _, p := range hull {
+		for axis := range p {
+			e.least[axis], e.most[axis] = min(e.least[axis], p[axis]), max(e.most[axis], p[axis])
+		}
+	}
+	for i := range hull {
+		start, cut := e.corner(i+1), 0.0
+		e.added[i] = []float64{0}
+		for j := i + 2; j < i+len(hull); j++ {
+			meeting, ok := e.meet(i, j)
+			if !ok {
+				break
+			}
+			cut += cross(sub(e.corner(j-1), start), sub(e.corner(j), start))
+			e.added[i] = append(e.added[i], cross(sub(meeting, start), sub(e.corner(j), start))-cut)
+		}
+	}
+	return e
+}
+
+func (e *enclosure) corner(i int) point { return e.hull[i%len(e.hull)] }
+
+// meet returns where edges i and j cross, if that is ahead of i and within the box: beyond it a
+// billboard would show its neighbours on the page.
+func (e *enclosure) meet(i, j int) (point, bool) {
+	if j == i+1 {
+		return e.corner(j), true
+	}
+	from, first, second := e.corner(i), sub(e.corner(i+1), e.corner(i)), sub(e.corner(j+1), e.corner(j))
+	if !turnsLeft(first, second) {
+		return point{}, false
+	}
+	reach := cross(sub(e.corner(j), from), second) / cross(first, second)
+	var meeting point
+	for axis := range meeting {
+		const rounding = 1e-7
+		exact := from[axis] + float64(reach*first[axis])
+		meeting[axis] = min(max(exact, e.least[axis]), e.most[axis])
+		if math.Abs(meeting[axis]-exact) > rounding*(e.most[axis]-e.least[axis]) {
+			return point{}, false
+		}
+	}
+	return meeting, true
+}
+
+// smallest finds the choice of edges that adds the least area.
+func (e *enclosure) smallest() []point {
+	// A choice cannot drop more edges in a row than can go, so it has one of these few to start from.
+	narrowest := 0
+	for i, added := range e.added {
+		if len(added) < len(e.added[narrowest]) {
+			narrowest = i
+		}
+	}
+	best := []point{e.least, {e.most[0], e.least[1]}, e.most, {e.least[0], e.most[1]}}
+	bestArea := math.Inf(1)
+	for start := narrowest + 1; start <= narrowest+len(e.added[narrowest]); start++ {
+		if corners, area := e.smallestFrom(start); area < bestArea {
+			best, bestArea = corners, area
+		}
+	}
+	return best
+}
+
+func (e *enclosure) smallestFrom(start int) ([]point, float64) {
+	type way struct {
+		area     float64
+		previous int
+	}
+	// ways[k*(n+1)+i] is the best way from the starting edge to the i-th after it, with k corners.
+	n := len(e.hull)
+	ways := slices.Repeat([]way{{area: math.Inf(1)}}, (outlineCorners+1)*(n+1))
+	ways[0].area = 0
+	for k := range outlineCorners {
+		next := ways[(k+1)*(n+1):][:n+1]
+		for i, here := range ways[k*(n+1):][:n] {
+			if math.IsInf(here.area, 1) {
+				continue
+			}
+			added := e.added[(start+i)%n]
+			for dropped, area := range added[:min(len(added), n-i)] {
+				if to := &next[i+1+dropped]; here.area+area < to.area {
+					*to = way{here.area + area, i}
+				}
+			}
+		}
+	}
+	area := ways[len(ways)-1].area
+	if math.IsInf(area, 1) {
+		return nil, area
+	}
+	corners := make([]point, outlineCorners)
+	for k, i := outlineCorners, n; k > 0; k-- {
+		previous := ways[k*(n+1)+i].previous
+		corners[k-1], _ = e.meet(start+previous, start+i)
+		i = previous
+	}
+	return corners, area
+}

@@ -1,0 +1,168 @@
+package atlas
+
+// A GPU tests alpha after filtering it, so the area that passes is not a count of texels. We measure
+// it as the GPU would meet it: by samples of the bilinear surface over each patch, the square between
+// the centres of four texels, as far as the patch lies inside the frame.
+
+const (
+	patchSamples = 16
+	// patchUnits divides a patch's side. Samples lie on the odd units, one in each row and column.
+	patchUnits = 2 * patchSamples
+	// latticeStride spreads the samples evenly. It has no factor in common with patchSamples.
+	latticeStride = 7
+
+	// Filtered alpha is told apart in steps of a quarter of a byte's.
+	stepsPerByte = 4
+	alphaSteps   = opaque*stepsPerByte + 1
+	stepUnits    = patchUnits * patchUnits / stepsPerByte
+)
+
+func samplePlace(i int32) (u, v int32) {
+	return 2*i + 1, 2*((latticeStride*i+3)%patchSamples) + 1
+}
+
+// patch holds the alpha of the top left, top right, bottom left and bottom right texel.
+type patch [4]int32
+
+// step is the filtered alpha at a place in the patch.
+func (p *patch) step(u, v int32) uint32 {
+	upper, lower := p[0]*patchUnits+(p[1]-p[0])*u, p[2]*patchUnits+(p[3]-p[2])*u
+	return uint32(upper*patchUnits+(lower-upper)*v+stepUnits/2) / stepUnits
+}
+
+// span is the part of a patch's side that lies inside the frame, in patch units.
+type span struct{ from, to int32 }
+
+func (s span) has(place int32) bool { return s.from <= place && place < s.to }
+func (s span) whole() bool          { return s.from <= 0 && s.to >= patchUnits }
+
+// spanOf takes the first texel of a patch, and the frame's length in full-size pixels.
+func (c *coverLevel) spanOf(texel, length int) span {
+	origin := texel*patchUnits + patchUnits/2
+	return span{int32(Gutter*patchUnits>>c.level - origin), int32((Gutter+length)*patchUnits>>c.level - origin)}
+}
+
+// patches returns the range of patches along a side that reach into the frame.
+func (c *coverLevel) patches(length int) (first, end int) {
+	texel := 1 << c.level
+	return Gutter/texel - 1, (2*(Gutter+length) + texel - 1) / (2 * texel)
+}
+
+// histogram counts samples by their filtered alpha. Step 0, which passes no test, is left out.
+type histogram [alphaSteps]int32
+
+func (h *histogram) survey(alpha []byte, c *coverLevel) {
+	*h = histogram{}
+	firstX, endX := c.patches(c.frame.X)
+	firstY, endY := c.patches(c.frame.Y)
+	for y := firstY; y < endY; y++ {
+		down := c.spanOf(y, c.frame.Y)
+		upper, lower := alpha[y*c.width:][:endX+1], alpha[(y+1)*c.width:][:endX+1]
+		for x := firstX; x < endX; x++ {
+			if upper[x]|upper[x+1]|lower[x]|lower[x+1] == 0 {
+				continue
+			}
+			p := patch{int32(upper[x]), int32(upper[x+1]), int32(lower[x]), int32(lower[x+1])}
+			inside := down.whole() && x > firstX && x < endX-1
+			switch {
+			case !inside:
+				h.addClipped(&p, c.spanOf(x, c.frame.X), down)
+			case p[0] == p[1] && p[0] == p[2] && p[0] == p[3]:
+				h[p[0]*stepsPerByte] += patchSamples
+			default:
+				for i := range int32(patchSamples) {
+					h[p.step(samplePlace(i))]++
+				}
+			}
+		}
+	}
+}
+
+func (h *histogram) addClipped(p *patch, across, down span) {
+	for i := range int32(patchSamples) {
+		if u, v := samplePlace(i); across.has(u) && down.has(v) {
+			h[p.step(u, v)]++
+		}
+	}
+}
+
+// passing counts the samples at or above a step.
+func (h *histogram) passing(step int) float64 {
+	var count int64
+	for _, n := range h[step:] {
+		count += int64(n)
+	}
+	return float64(count)
+}
+
+// bestStep returns the test that lets the wanted number of samples pass, and by what share it misses.
+// Of the tests that are as good as exact, it takes the one nearest to the preferred one.
+func (h *histogram) bestStep(wanted float64, preferred int) (best int, bestMiss float64) {
+	const (
+		exact = 0.001
+		// Compression leaves up to a byte's step of alpha where there was none.
+		leastStep = stepsPerByte + 1
+	)
+	best, bestMiss = preferred, max(miss(h.passing(preferred), wanted), exact)
+	var count int64
+	for step := alphaSteps - 1; step >= leastStep; step-- {
+		count += int64(h[step])
+		off := max(miss(float64(count), wanted), exact)
+		if off < bestMiss || off == bestMiss && step > preferred && step < best {
+			best, bestMiss = step, off
+		}
+		if float64(count) > wanted && step < preferred {
+			break
+		}
+	}
+	return best, bestMiss
+}
+
+func miss(got, wanted float64) float64 {
+	return max(got-wanted, wanted-got) / wanted
+}
+
+// coveredSamples is how many of a level's samples should pass.
+func (c *coverLevel) coveredSamples() float64 {
+	return float64(c.total*patchSamples) / float64(c.full())
+}
+
+// shownWeights returns how much each texel adds to the picture that passes the test.
+func (c *coverLevel) shownWeights(alpha []byte, cutoff int) []int32 {
+	weights := make([]int32, len(alpha))
+	firstX, endX := c.patches(c.frame.X)
+	firstY, endY := c.patches(c.frame.Y)
+	for y := firstY; y < endY; y++ {
+		down := c.spanOf(y, c.frame.Y)
+		for x := firstX; x < endX; x++ {
+			at := y*c.width + x
+			p := patch{int32(alpha[at]), int32(alpha[at+1]), int32(alpha[at+c.width]), int32(alpha[at+c.width+1])}
+			if int(max(p[0], p[1], p[2], p[3]))*stepsPerByte < cutoff {
+				continue
+			}
+			shares := p.shares(cutoff, c.spanOf(x, c.frame.X), down)
+			weights[at] += shares[0]
+			weights[at+1] += shares[1]
+			weights[at+c.width] += shares[2]
+			weights[at+c.width+1] += shares[3]
+		}
+	}
+	return weights
+}
+
+// shares adds up the bilinear weight of each corner over the samples that pass.
+func (p *patch) shares(cutoff int, across, down span) (shares [4]int32) {
+	if int(min(p[0], p[1], p[2], p[3]))*stepsPerByte >= cutoff && across.whole() && down.whole() {
+		const quarter = patchSamples * patchUnits * patchUnits / 4
+		return [4]int32{quarter, quarter, quarter, quarter}
+	}
+	for i := range int32(patchSamples) {
+		if u, v := samplePlace(i); int(p.step(u, v)) >= cutoff && across.has(u) && down.has(v) {
+			shares[0] += (patchUnits - u) * (patchUnits - v)
+			shares[1] += u * (patchUnits - v)
+			shares[2] += (patchUnits - u) * v
+			shares[3] += u * v
+		}
+	}
+	return shares
+}

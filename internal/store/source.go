@@ -1,0 +1,136 @@
+// Package store is everything between sprites and the cache file. It opens no files and starts no
+// goroutines. A run goes:
+//
+//	old, err := store.Open(file, size)
+//	b := store.NewBuilder(options)
+//	b.Keep(key, old) or b.Add(key, sprite, icon)  // once or more for each sprite, on any goroutines
+//	layout := b.Layout()
+//	// The manifest takes layout.Pages, and each entry layout.Sprite(key).
+//	if !layout.Same(old, manifest, state) { err = layout.Write(ctx, w, manifest, state) }
+//
+// A key is any string that identifies a sprite's pixels, so it must cover Options.Encoding and
+// whether the sprite is an icon.
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/bakeatlas/bakeatlas/cache"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile"
+)
+
+// The members that only a bake reads. They come before the pages, and so outlast a truncation.
+const (
+	indexName = "sprites.bin"
+	stateName = "state"
+)
+
+// Source is what is whole in an old or base cache. A nil *Source is an empty one.
+type Source struct {
+	archive                     *cachefile.Archive
+	manifest, indexBytes, state []byte
+	index                       index
+	// whole has the sprites whose pages are whole.
+	whole  map[string]*record
+	damage string
+}
+
+// Open verifies a cache, and r must stay readable until the last Write has returned. The error wraps
+// cache.ErrNotCache for some other kind of file, or cache.ErrNewer, or is r's own. Damage, an empty
+// file included, is no error: see Damage.
+func Open(r io.ReaderAt, size int64) (*Source, error) {
+	archive, err := cachefile.Open(r, size)
+	if err != nil {
+		return nil, err
+	}
+	s := &Source{archive: archive}
+	var lost []string
+	text := func(name string) []byte {
+		content, err := archive.Bytes(name, cachefile.MaxTextBytes)
+		if err != nil {
+			lost = append(lost, name)
+		}
+		return content
+	}
+	s.manifest, s.indexBytes, s.state = text(cachefile.ManifestName), text(indexName), text(stateName)
+	if s.indexBytes != nil && !s.index.decode(s.indexBytes) {
+		s.index, lost = index{}, append(lost, indexName)
+	}
+	lost = append(lost, s.findWholeSprites()...)
+	switch {
+	case size == 0:
+		s.damage = "the file is empty"
+	case len(lost) > 0:
+		s.damage = describeLoss(lost)
+	case !archive.Sealed || !archive.Listed:
+		s.damage = "its ZIP headers are not as they were written"
+	}
+	return s, nil
+}
+
+// findWholeSprites returns the names of the page files that are lost.
+func (s *Source) findWholeSprites() (lost []string) {
+	wholePages := make([]bool, len(s.index.pages))
+	for number, page := range s.index.pages {
+		before := len(lost)
+		for i, plane := range page.kind.planes() {
+			name := plane.fileName(number)
+			if member, found := s.archive.Member(name); !found || member.Checksum != page.checksums[i] {
+				lost = append(lost, name)
+			}
+		}
+		wholePages[number] = len(lost) == before
+	}
+	s.whole = make(map[string]*record, len(s.index.sprites))
+	for i := range s.index.sprites {
+		if sprite := &s.index.sprites[i]; wholePages[sprite.page] {
+			s.whole[sprite.key] = sprite
+		}
+	}
+	return lost
+}
+
+func describeLoss(names []string) string {
+	const mostNamed = 3
+	last := len(names) - 1
+	switch {
+	case last == 0:
+		return names[0] + " is damaged or missing"
+	case len(names) > mostNamed:
+		return fmt.Sprintf("%s and %d more of its files are damaged or missing", names[0], last)
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last] + " are damaged or missing"
+}
+
+// Damage says what is wrong with the file, such as "page0.color.png is damaged or missing", or is "".
+func (s *Source) Damage() string {
+	if s == nil {
+		return ""
+	}
+	return s.damage
+}
+
+// State returns the bytes that Write was given, or nil if they are lost.
+func (s *Source) State() []byte {
+	if s == nil {
+		return nil
+	}
+	return s.state
+}
+
+// Manifest parses the manifest at each call, which is slow, and returns nil if it is lost.
+func (s *Source) Manifest() *cache.Manifest {
+	var manifest cache.Manifest
+	if s == nil || cachefile.CheckManifest(s.manifest) != nil || json.Unmarshal(s.manifest, &manifest) != nil {
+		return nil
+	}
+	return &manifest
+}
+
+// Has reports whether the sprite is stored and whole.
+func (s *Source) Has(key string) bool {
+	return s != nil && s.whole[key] != nil
+}
