@@ -2,14 +2,15 @@ package preview
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"image/png"
-	"maps"
 	"slices"
 	"sync"
 
 	"github.com/bakeatlas/bakeatlas/cache"
+	"github.com/bakeatlas/bakeatlas/internal/inspect"
 )
 
 // state is all that the page's script is told.
@@ -28,20 +29,20 @@ type content struct {
 	Pages   []page      `json:"pages"`
 	Sprites []sprite    `json:"sprites"`
 	// Decisions also explains the definitions that got no billboard.
-	Decisions map[string]string `json:"decisions"`
+	Decisions   map[string]string `json:"decisions"`
+	VideoMemory int64             `json:"videoMemory"`
 }
 
 type page struct {
-	Width    int    `json:"width"`
-	Height   int    `json:"height"`
-	Encoding string `json:"encoding"`
+	inspect.Page
 	// Pictures has each map's keys, by mip level.
 	Pictures map[string][]string `json:"pictures"`
 }
 
 type sprite struct {
-	ID   string `json:"id"`
-	Kind string `json:"kind"`
+	ID          string `json:"id"`
+	Kind        string `json:"kind"`
+	VideoMemory int64  `json:"videoMemory"`
 	cache.Entry
 }
 
@@ -51,9 +52,8 @@ type pictureSet map[string]func() ([]byte, error)
 
 func describe(c *cache.Cache) (*content, pictureSet, error) {
 	manifest := &c.Manifest
-	result := &content{Light: manifest.Light, Decisions: manifest.Decisions}
-	result.addSprites("billboard", manifest.Billboards)
-	result.addSprites("icon", manifest.Icons)
+	report := inspect.New(manifest)
+	result := &content{Light: manifest.Light, Sprites: spritesOf(manifest, report), Decisions: manifest.Decisions, VideoMemory: report.VideoMemory}
 	pictures := pictureSet{}
 	for index, p := range manifest.Pages {
 		keys := map[string][]string{}
@@ -72,15 +72,20 @@ func describe(c *cache.Cache) (*content, pictureSet, error) {
 				}
 			}
 		}
-		result.Pages = append(result.Pages, page{Width: p.Width, Height: p.Height, Encoding: p.Encoding, Pictures: keys})
+		result.Pages = append(result.Pages, page{Page: report.Pages[index], Pictures: keys})
 	}
 	return result, pictures, nil
 }
 
-func (c *content) addSprites(kind string, entries map[string]cache.Entry) {
-	for _, id := range slices.Sorted(maps.Keys(entries)) {
-		c.Sprites = append(c.Sprites, sprite{ID: id, Kind: kind, Entry: entries[id]})
+// spritesOf lists the billboards and then the icons, each by name.
+func spritesOf(manifest *cache.Manifest, report *inspect.Report) []sprite {
+	entries := map[string]map[string]cache.Entry{"billboard": manifest.Billboards, "icon": manifest.Icons}
+	sprites := make([]sprite, len(report.Entries))
+	for i, e := range report.Entries {
+		sprites[i] = sprite{ID: e.ID, Kind: e.Kind, VideoMemory: e.VideoMemory, Entry: entries[e.Kind][e.ID]}
 	}
+	slices.SortFunc(sprites, func(a, b sprite) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID)) })
+	return sprites
 }
 
 // decompress returns, as a PNG, what a graphics card makes of a compressed page.

@@ -52,7 +52,7 @@ function factsOf(sprite) {
     ["Switch at", isBillboard && `${rounded(sprite.distance)} m`],
     ["Size", isBillboard && sprite.decision],
     ["Alpha test", rounded(cutoff)],
-    ["Video memory", `${bytesText(sprite.videoBytes)} on page ${page}`],
+    ["Video memory", `${bytesText(sprite.videoMemory)} on page ${page}`],
     ...others.map(([path, sum]) => [sum === "missing" ? "Missing" : "Uses", path]),
   ];
 }

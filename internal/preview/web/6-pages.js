@@ -47,7 +47,7 @@ function pageFigure(page, number) {
   canvas.onclick = (event) => select(spriteAt(event));
 
   const facts = [`${page.width} × ${page.height}`, page.encoding, count(levelCount(page), "level"),
-    `${Math.round(100 * page.fill)}% filled`, `${bytesText(page.videoBytes)} of video memory`];
+    `${Math.round(100 * page.fill)}% filled`, `${bytesText(page.videoMemory)} of video memory`];
   return element("figure", "", element("figcaption", "", element("b", "", `Page ${number}`), facts.join(" · "), chooser), canvas);
 }
 

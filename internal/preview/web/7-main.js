@@ -79,7 +79,7 @@ function showHeader() {
   byId("title").textContent = title;
   if (!content) return;
   const kinds = ["billboard", "icon"].map((kind) => count(app.sprites.filter((sprite) => sprite.kind === kind).length, kind));
-  byId("summary").textContent = [...kinds, count(app.pages.length, "page"), `${bytesText(content.videoBytes)} of video memory`].join(" · ");
+  byId("summary").textContent = [...kinds, count(app.pages.length, "page"), `${bytesText(content.videoMemory)} of video memory`].join(" · ");
 
   const level = byId("level"), chosen = Number(level.value);
   const levels = Math.max(1, ...app.pages.map(levelCount));
