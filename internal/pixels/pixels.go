@@ -2,15 +2,13 @@
 // straight alpha out. The pixels are the same on every processor.
 package pixels
 
+//go:generate go run ./avogen -out kernels_amd64.s -stubs kernels_amd64.go -pkg pixels
+
 import (
 	"bytes"
 	"errors"
 	"fmt"
 	"image"
-	"image/jpeg"
-	"image/png"
-
-	"golang.org/x/image/webp"
 )
 
 const (
@@ -19,6 +17,8 @@ const (
 	// maxSide is the longest side in pixels that a graphics card takes.
 	maxSide = 16384
 )
+
+var errCutShort = errors.New("the file is cut short")
 
 // Size reads the width and height from an image's header. It fails where Decode would refuse the
 // format or the size.
@@ -73,27 +73,9 @@ func (f format) checkedSize(data []byte) (width, height int, err error) {
 func sniff(data []byte) (format, error) {
 	switch {
 	case has(data, 0, "\x89PNG"):
-		return format{"PNG", func(d []byte) (int, int, error) {
-			c, err := png.DecodeConfig(bytes.NewReader(d))
-			return c.Width, c.Height, err
-		}, func(d []byte) (*image.NRGBA, error) {
-			m, err := png.Decode(bytes.NewReader(d))
-			if err != nil {
-				return nil, err
-			}
-			return convert(m), nil
-		}}, nil
+		return format{"PNG", pngSize, decodePNG}, nil
 	case has(data, 0, "\xff\xd8\xff"):
-		return format{"JPEG", func(d []byte) (int, int, error) {
-			c, err := jpeg.DecodeConfig(bytes.NewReader(d))
-			return c.Width, c.Height, err
-		}, func(d []byte) (*image.NRGBA, error) {
-			m, err := jpeg.Decode(bytes.NewReader(d))
-			if err != nil {
-				return nil, err
-			}
-			return convert(m), nil
-		}}, nil
+		return format{"JPEG", jpegSize, decodeJPEG}, nil
 	case has(data, 0, "RIFF") && has(data, 8, "WEBP"):
 		return format{"WebP", webpSize, decodeWebP}, nil
 	case len(data) == 0:
@@ -138,29 +120,4 @@ func otherKind(data []byte) string {
 
 func has(data []byte, offset int, magic string) bool {
 	return offset >= 0 && offset <= len(data) && bytes.HasPrefix(data[offset:], []byte(magic))
-}
-
-func webpSize(data []byte) (width, height int, err error) {
-	config, err := webp.DecodeConfig(bytes.NewReader(data))
-	return config.Width, config.Height, err
-}
-
-func decodeWebP(data []byte) (*image.NRGBA, error) {
-	img, err := webp.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	switch img := img.(type) {
-	case *image.YCbCr:
-		return fromVideoRange(img), nil
-	case *image.NYCbCrA:
-		out := fromVideoRange(&img.YCbCr)
-		for y := range out.Rect.Dy() {
-			for x := range out.Rect.Dx() {
-				out.Pix[y*out.Stride+4*x+3] = img.A[img.AOffset(x, y)]
-			}
-		}
-		return out, nil
-	}
-	return convert(img), nil
 }
