@@ -43,6 +43,9 @@ type Options struct {
 	// Message, if set, gets each of Result.Messages once, before Run or Check returns, and also when
 	// they return an error. Notes about the run itself (level "info") come as they happen.
 	Message func(cache.Message)
+
+	// fault lets tests fail the file operations of safefile.Options.Fault, and "source <name>".
+	fault func(operation string) error
 }
 
 // Result says what Run did, or what Check found. Its lists name definitions, are sorted, and are
@@ -57,16 +60,16 @@ type Result struct {
 	// Changed is false, and never nil.
 	Stale map[string]string
 
-	// Baked got new pixels for their billboard or icon, Kept did not, and Removed no longer have
-	// either. Check leaves these three empty.
+	// Baked got new pixels for their billboard or icon, Kept have those that the old cache or the base
+	// gave them, and Removed no longer want either. Check leaves these and Updated empty.
 	Baked, Kept, Removed []string
+	// Updated are those that a running game has to load again: their entry is new, different or gone,
+	// against the old cache, or against the base if there was none.
+	Updated []string
 	// Failed have no sprite because of an error.
 	Failed []string
 	// Incomplete says that a definition or a mod failed.
 	Incomplete bool
 	// Messages are today's notes, warnings and failures, including those that were remembered.
 	Messages []cache.Message
-
-	// Inputs are the folders, with all below them, and the single files that can change the result.
-	Inputs []string
 }

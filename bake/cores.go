@@ -1,0 +1,144 @@
+package bake
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// cores keeps a run to a number of busy goroutines. A goroutine works only while it holds a core, and
+// gives it up whenever it waits for another. The one that calls newCores holds the first.
+type cores struct {
+	count int
+	free  *semaphore.Weighted
+}
+
+func newCores(count int) *cores {
+	c := &cores{count: count, free: semaphore.NewWeighted(int64(count))}
+	c.take()
+	return c
+}
+
+func (c *cores) take() {
+	_ = c.free.Acquire(context.Background(), 1) // Only a context that ends can fail it.
+}
+
+func (c *cores) give() { c.free.Release(1) }
+
+// wait lends the caller's core to others until done is closed.
+func (c *cores) wait(done <-chan struct{}) {
+	select {
+	case <-done:
+	default:
+		c.give()
+		<-done
+		c.take()
+	}
+}
+
+// each calls task(0) to task(n-1), and cores that are or become idle help. If tasks panic, the one
+// with the lowest number does so again in the caller, once all have ended.
+func (c *cores) each(n int, task func(i int)) {
+	if n <= 1 || c.count == 1 {
+		for i := range n {
+			task(i)
+		}
+		return
+	}
+	b := &batch{size: n, task: task, done: make(chan struct{}), firstPanicked: n}
+	hiring, stopHiring := context.WithCancel(context.Background())
+	var hire func()
+	// Each helper brings the next, so that a batch has one place in the queue for cores.
+	hire = func() {
+		if c.free.Acquire(hiring, 1) == nil {
+			go hire()
+			b.work(stopHiring)
+			c.give()
+		}
+	}
+	go hire()
+	b.work(stopHiring)
+	c.wait(b.done)
+	if b.firstPanicked < n {
+		panic(b.panicValue)
+	}
+}
+
+// batch is one call of each.
+type batch struct {
+	size           int
+	task           func(i int)
+	started, ended atomic.Int64
+	done           chan struct{}
+
+	mutex         sync.Mutex
+	firstPanicked int
+	panicValue    any
+}
+
+func (b *batch) work(whenNoneLeft func()) {
+	for i := int(b.started.Add(1)) - 1; i < b.size; i = int(b.started.Add(1)) - 1 {
+		b.call(i)
+	}
+	whenNoneLeft()
+}
+
+func (b *batch) call(i int) {
+	defer func() {
+		if value := recover(); value != nil {
+			b.mutex.Lock()
+			if i < b.firstPanicked {
+				b.firstPanicked, b.panicValue = i, value
+			}
+			b.mutex.Unlock()
+		}
+		if b.ended.Add(1) == int64(b.size) {
+			close(b.done)
+		}
+	}()
+	b.task(i)
+}
+
+// stream starts task(0) to task(n-1) in order, each as soon as there is a core for it and room for
+// its share, from 0 to 1, of what may be under way at once. Unlike each, it goes on to the next
+// task when one waits. It ends early with the first error, or with ctx.
+func (c *cores) stream(ctx context.Context, n int, share func(i int) float64, task func(i int) error) error {
+	const whole = 1 << 20
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	room := semaphore.NewWeighted(whole)
+	var running sync.WaitGroup
+	c.give()
+	defer c.take()
+	for i := range n {
+		weight := int64(min(share(i), 1) * whole)
+		if room.Acquire(ctx, weight) != nil {
+			break
+		}
+		c.take()
+		running.Go(func() {
+			defer room.Release(weight)
+			defer c.give()
+			if err := guard(func() error { return task(i) }); err != nil {
+				stop(err)
+			}
+		})
+	}
+	running.Wait()
+	return context.Cause(ctx)
+}
+
+// guard turns a panic into an error, so that a fault which one model brings out costs only that model.
+func guard(work func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			firstLine, _, _ := strings.Cut(fmt.Sprint(value), "\n")
+			err = fmt.Errorf("a fault in bakeatlas, please report it with this model: %s", firstLine)
+		}
+	}()
+	return work()
+}

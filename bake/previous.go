@@ -1,0 +1,151 @@
+package bake
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/bakeatlas/bakeatlas/cache"
+	"github.com/bakeatlas/bakeatlas/internal/diag"
+	"github.com/bakeatlas/bakeatlas/internal/store"
+)
+
+// previous is what can be used of the old cache, or of the base. Its zero value is empty.
+type previous struct {
+	file    *os.File
+	sprites *store.Source
+	// flaw says why the file has to be written, whatever the inputs are.
+	flaw string
+	// remembers says that the state could be read.
+	remembers bool
+	state
+	models      map[string]*modelRecord
+	definitions map[string]*definitionRecord
+}
+
+func (p *previous) open(location string) error {
+	// Opening a pipe would wait for ever.
+	info, err := os.Stat(location)
+	if err != nil {
+		return cause(err)
+	}
+	if !info.Mode().IsRegular() {
+		return errNotAFile
+	}
+	if p.file, err = os.Open(location); err != nil {
+		return cause(err)
+	}
+	if info, err = p.file.Stat(); err != nil {
+		return cause(err)
+	}
+	if p.sprites, err = store.Open(p.file, info.Size()); err != nil {
+		return cause(err)
+	}
+	if damage := p.sprites.Damage(); damage != "" {
+		p.flaw = "is damaged (" + damage + ")"
+	}
+	if remembered := decodeState(p.sprites.State()); remembered != nil {
+		p.remember(remembered)
+	} else if p.flaw == "" {
+		p.flaw = "does not say how it was baked"
+	}
+	return nil
+}
+
+var errNotAFile = errors.New("it is not a regular file")
+
+func (p *previous) remember(s *state) {
+	p.state, p.remembers = *s, true
+	p.models = make(map[string]*modelRecord, len(s.Models))
+	for _, record := range s.Models {
+		p.models[record.name()] = record
+	}
+	p.definitions = make(map[string]*definitionRecord, len(s.Definitions))
+	for i := range s.Definitions {
+		p.definitions[s.Definitions[i].Name] = &s.Definitions[i]
+	}
+}
+
+// model returns nil also for a record that another revision made.
+func (p *previous) model(name string, today look) *modelRecord {
+	if p.Look.Revision != today.Revision {
+		return nil
+	}
+	return p.models[name]
+}
+
+func (p *previous) definition(name string) definitionRecord {
+	if record := p.definitions[name]; record != nil {
+		return *record
+	}
+	return definitionRecord{}
+}
+
+func (p *previous) close() {
+	if p.file != nil {
+		closeReader(p.file)
+		p.file = nil
+	}
+}
+
+// openPrevious opens the old cache and the base, and hashes the files that they list.
+func (r *run) openPrevious(ctx context.Context) error {
+	if err := r.openOld(); err != nil {
+		return err
+	}
+	r.openBase()
+	records := slices.Concat(r.old.Models, r.base.Models)
+	r.cores.each(len(records), func(i int) {
+		for _, s := range records[i].Sources {
+			if ctx.Err() == nil {
+				r.files.hash(s.asked())
+			}
+		}
+	})
+	return nil
+}
+
+func (r *run) openOld() error {
+	location := r.options.Cache
+	if r.options.Force {
+		r.old.flaw = "is ignored, because of --force"
+		if info, err := os.Stat(location); err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("%s cannot be the cache: %w", location, errNotAFile)
+		}
+		return nil
+	}
+	switch err := r.old.open(location); {
+	case err == nil:
+	case errors.Is(err, fs.ErrNotExist):
+		r.old.flaw = "does not exist yet"
+	case errors.Is(err, cache.ErrNewer):
+		r.old.flaw = "is from a newer bakeatlas"
+	case errors.Is(err, cache.ErrNotCache):
+		return fmt.Errorf("%s is not a bakeatlas cache: name another --cache, or overwrite it with --force", location)
+	default:
+		return fmt.Errorf("the cache %s cannot be read: %w", location, err)
+	}
+	if r.old.flaw != "" && r.target != nil {
+		r.report.note(fmt.Sprintf("%s %s, so it is built", location, r.old.flaw))
+	}
+	return nil
+}
+
+// openBase goes on without a base that it cannot use, because the sources may be there.
+func (r *run) openBase() {
+	if r.options.Base == "" {
+		return
+	}
+	if err := r.base.open(r.options.Base); err != nil {
+		r.base.flaw = "cannot be used: " + err.Error()
+	} else if r.base.flaw == "" && r.base.Look.Revision != currentRevision() {
+		r.base.flaw = "cannot be used: another version of bakeatlas made it"
+	}
+	if r.base.flaw != "" {
+		text := fmt.Sprintf("the base %s %s", r.options.Base, r.base.flaw)
+		r.report.add(diag.Message{Level: diag.Warning, Text: text}, false)
+	}
+}
