@@ -146,6 +146,11 @@ func (r *run) draw(ctx context.Context, p *picture, s *sprite, decoded *shared[*
 }
 
 func (r *run) render(ctx context.Context, p *picture, decode func(*glb.Image) (*image.NRGBA, error)) (*raster.Sprite, error) {
+	if r.options.fault != nil {
+		if err := r.options.fault("draw " + p.model.name); err != nil {
+			return nil, err
+		}
+	}
 	edited, yaw := stage.Apply(p.model.loaded, p.edits), p.recipe.Yaw
 	if p.recipe.AutoYaw {
 		var err error

@@ -155,6 +155,9 @@ func (r *run) load(m *model) {
 	if isNew && m.record != nil && m.record.Tree != nil && m.hooked && files.passing == nil {
 		files.passing = fmt.Errorf("%s changed after its onBake had run: bake again", m.name)
 	}
+	if len(files.sources) == 0 {
+		files.passing = fmt.Errorf("%s: %w", m.name, err)
+	}
 	switch {
 	case files.passing != nil:
 		m.passing, m.record, m.loaded = files.passing, nil, nil

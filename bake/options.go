@@ -44,7 +44,8 @@ type Options struct {
 	// they return an error. Notes about the run itself (level "info") come as they happen.
 	Message func(cache.Message)
 
-	// fault lets tests fail the file operations of safefile.Options.Fault, and "source <name>".
+	// fault lets tests watch or fail the operations of safefile.Options.Fault, the reading of a file
+	// ("source <name>") and the drawing of a sprite ("draw <name>").
 	fault func(operation string) error
 }
 
