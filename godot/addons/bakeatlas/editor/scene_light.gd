@@ -2,7 +2,7 @@
 extends RefCounted
 ## A scene's sun, sky and shadow setting, in the terms of the bake's light.
 
-const _PANORAMA_SIZE: Vector2i = Vector2i(64, 32)
+const _PANORAMA_SIZE: Vector2i = Vector2i(256, 128)
 
 ## Why the scene's light cannot be told. The other members count only if this is empty.
 var error: String
@@ -88,8 +88,11 @@ func _ambient(environment: Environment) -> Color:
 func _mean_sky(environment: Environment) -> Color:
 	var panorama: Image = null
 	if environment.sky != null:
+		# The other renderers have drawn the sky with its energy already.
+		var is_plain: bool = RenderingServer.get_current_rendering_method() == "gl_compatibility"
+		var energy: float = environment.background_energy_multiplier if is_plain else 1.0
 		panorama = RenderingServer.sky_bake_panorama(
-			environment.sky.get_rid(), environment.background_energy_multiplier, false, _PANORAMA_SIZE
+			environment.sky.get_rid(), energy, false, _PANORAMA_SIZE
 		)
 	if panorama == null:
 		error = "the sky has not been drawn: show the scene in the 3D view first"
