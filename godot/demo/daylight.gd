@@ -7,10 +7,10 @@ const _HAZE_PER_METRE := 0.0004
 const _SUNLIT_SHARE := 0.5
 
 var _hours: Array[Hour] = [
-	Hour.new("noon", Vector2(30, 50), Color(1.3, 1.3, 1.3), Color(0.45, 0.45, 0.45), Color("4b8fdc"), Color("cfe3f0")),
-	Hour.new("evening", Vector2(-50, 14), Color(1.4, 0.7, 0.3), Color(0.24, 0.19, 0.22), Color("4a5590"), Color("f2ad7c")),
+	Hour.new("noon", Vector2(30, 50), Color(1, 1, 1), Color(0.35, 0.35, 0.35), Color("4b8fdc"), Color("cfe3f0")),
+	Hour.new("evening", Vector2(-50, 14), Color(1.2, 0.6, 0.25), Color(0.24, 0.19, 0.22), Color("4a5590"), Color("f2ad7c")),
 	Hour.new("night", Vector2(10, 40), Color(0.05, 0.08, 0.16), Color(0.02, 0.03, 0.06), Color("070c20"), Color("1d2a48")),
-	Hour.new("morning", Vector2(75, 22), Color(1.2, 0.95, 0.7), Color(0.3, 0.33, 0.4), Color("6a9ad0"), Color("f0dcc8")),
+	Hour.new("morning", Vector2(75, 22), Color(1, 0.8, 0.6), Color(0.25, 0.28, 0.33), Color("6a9ad0"), Color("f0dcc8")),
 ]
 var _now := 0
 var _sun := DirectionalLight3D.new()

@@ -1,6 +1,6 @@
 extends Node3D
-## An island of the sample game's objects. It shows models at once, bakes in the background, and
-## switches to billboards when the cache is there. Options come after "--", as name=value.
+## An island of the sample game's objects. They appear when the bake, which runs in the
+## background, has ended: as models alone if it failed. Options come after "--", as name=value.
 
 const Daylight := preload("daylight.gd")
 const Forest := preload("forest.gd")
@@ -15,8 +15,8 @@ const _MODE_KEYS: Dictionary[Key, BillboardChunk.Mode] = {
 	KEY_3: BillboardChunk.Mode.BILLBOARDS,
 }
 const _HELP := "1 models   2 mixed   3 billboards   T time of day   WASD QE Shift fly   right mouse look"
-## How much of each frame's time goes into the figure on screen.
-const _SMOOTHING := 0.1
+## About how far back the frame time on screen looks.
+const _SMOOTHING_MSEC := 300.0
 
 var _options: Dictionary[String, String] = {
 	"objects": "100000", "measure": "false", "screenshot": "", "settings": ""
@@ -43,15 +43,14 @@ func _ready() -> void:
 	_label.add_theme_color_override("font_outline_color", Color(0, 0, 0, 0.6))
 	for node: Node in [island, _daylight, camera, _label]:
 		add_child(node)
-	if not _is_unattended():
-		_forest.draw(BillboardChunk.Mode.MIXED)
 	_bake(game)
 
 
 func _process(_delta: float) -> void:
 	# The engine caps the delta of a slow frame.
 	var now := Time.get_ticks_usec()
-	_frame_msec = lerpf(_frame_msec, (now - _last_frame_usec) / 1000.0, _SMOOTHING)
+	var msec := (now - _last_frame_usec) / 1000.0
+	_frame_msec = lerpf(msec, _frame_msec, exp(-msec / _SMOOTHING_MSEC))
 	_last_frame_usec = now
 	var cost := Measurement.describe_frame()
 	if not _is_unattended():
@@ -110,7 +109,7 @@ func _tint() -> void:
 
 func _report() -> void:
 	if _options["measure"] == "true":
-		await Measurement.compare(_forest)
+		await Measurement.compare(_forest, get_viewport())
 	var error := OK
 	if _options["screenshot"]:
 		_forest.draw(BillboardChunk.Mode.MIXED)

@@ -5,8 +5,8 @@ const _SQUARE_METRES_PER_OBJECT := 90.0
 ## The ground has this many cells along a side.
 const _CELLS := 160
 const _DRY_METRES := 1.2
-const _SAND := Color("dfcd9c")
-const _GRASS := Color("6b8c42")
+const _SAND := Color("dcc695")
+const _GRASS := Color("62833c")
 const _HEATH := Color("5d6b41")
 const _SHALLOWS := Color("4fc0bd")
 const _SEA := Color("1f6f9c")
@@ -36,10 +36,10 @@ func _init(objects: int) -> void:
 			rise = minf(rise, (1.0 - at.length()) * 3 - 0.1)
 			# Flat at the shore, and steeper inland.
 			_heights.append(peak * rise * (0.3 + 1.5 * absf(rise)))
-	_add_mesh(_ground(), _material(Color.WHITE, 1.0))
+	_add_mesh(_ground(), _material(Color.WHITE))
 	var sea := PlaneMesh.new()
 	sea.size = Vector2.ONE * _SEA_METRES
-	var water := _add_mesh(sea, _material(_SEA, 1.0))
+	var water := _add_mesh(sea, _material(_SEA))
 	water.position.y = -1
 
 
@@ -108,10 +108,9 @@ func _add_mesh(mesh: Mesh, material: Material) -> MeshInstance3D:
 	return instance
 
 
-static func _material(colour: Color, roughness: float) -> Material:
+static func _material(colour: Color) -> Material:
 	var material := StandardMaterial3D.new()
 	material.albedo_color = colour
-	material.roughness = roughness
 	material.vertex_color_use_as_albedo = true
 	material.vertex_color_is_srgb = true
 	return material

@@ -4,8 +4,8 @@ extends RefCounted
 const Forest := preload("forest.gd")
 
 ## Shaders compile and buffers upload in these, and the engine's counts arrive a frame late.
-const _SETTLING_FRAMES := 3
-const _TIMED_FRAMES := 5
+const _SETTLING_FRAMES := 2
+const _TIMED_USEC := 2_000_000
 
 
 static func describe_frame() -> String:
@@ -23,21 +23,25 @@ static func settle() -> void:
 		await RenderingServer.frame_post_draw
 
 
-static func compare(forest: Forest) -> void:
+static func compare(forest: Forest, viewport: Viewport) -> void:
 	print(RenderingServer.get_current_rendering_method(), " on ", RenderingServer.get_video_adapter_name())
 	var msec: Dictionary[BillboardChunk.Mode, float] = {}
 	for mode: BillboardChunk.Mode in BillboardChunk.Mode.values():
 		forest.draw(mode)
 		await settle()
-		msec[mode] = await _frame_msec()
+		msec[mode] = await _frame_msec(viewport)
 		print("%s: %.1f ms, %s" % [forest.mode_name(), msec[mode], describe_frame()])
 	var ratio := msec[BillboardChunk.Mode.BILLBOARDS] / msec[BillboardChunk.Mode.MODELS]
 	print("billboards / models: %.3f" % ratio)
 
 
-## A mean, because the engine has frames in flight and single ones say little.
-static func _frame_msec() -> float:
+## The engine has frames in flight. Reading the picture back waits for them, before and after.
+static func _frame_msec(viewport: Viewport) -> float:
+	viewport.get_texture().get_image()
 	var start := Time.get_ticks_usec()
-	for frame in _TIMED_FRAMES:
+	var frames := 0
+	while Time.get_ticks_usec() - start < _TIMED_USEC:
 		await RenderingServer.frame_post_draw
-	return (Time.get_ticks_usec() - start) / 1000.0 / _TIMED_FRAMES
+		frames += 1
+	viewport.get_texture().get_image()
+	return (Time.get_ticks_usec() - start) / 1000.0 / frames

@@ -1,4 +1,4 @@
 -- The demo's noon (see daylight.gd), which overrides the sample game's own light.
 return {
-  light = { yaw = 30, pitch = 50, sun = 1.3, sky = 0.45, shadows = true },
+  light = { yaw = 30, pitch = 50, sun = 1, sky = 0.35, shadows = true },
 }
