@@ -139,7 +139,7 @@ func (f *frameJob) storeDepths() {
 	f.DepthRange, f.depths = [2]float64{metres(low), metres(high)}, nil
 }
 
-// covered returns the pixels that hold anything, with one more on each side where the frame has it.
+// covered returns the box around the pixels that hold anything.
 func (f *frameJob) covered() image.Rectangle {
 	whole := f.Color.Rect
 	found := image.Rectangle{Min: whole.Max}
@@ -159,7 +159,7 @@ func (f *frameJob) covered() image.Rectangle {
 	if found.Empty() {
 		return image.Rectangle{}
 	}
-	return found.Inset(-1).Intersect(whole)
+	return found
 }
 
 func (f *frameJob) extentOf(pixels image.Rectangle) extent {
@@ -171,14 +171,11 @@ func (f *frameJob) extentOf(pixels image.Rectangle) extent {
 	}
 }
 
-// cropped returns the finished frame, cut down to the given pixels.
-func (f *frameJob) cropped(keep image.Rectangle) Frame {
-	frame := f.Frame
+// cropped returns the finished frame with a margin of at most one pixel around the covered ones.
+func (f *frameJob) cropped(covered image.Rectangle) Frame {
+	frame, keep := f.Frame, covered.Inset(-1).Intersect(f.Color.Rect)
 	if keep == f.Color.Rect {
 		return frame
-	}
-	if keep.Empty() {
-		keep = image.Rect(0, 0, 1, 1)
 	}
 	e, size := f.extentOf(keep), keep.Sub(keep.Min)
 	frame.Quad = [4]float64{e.left, e.bottom, e.right, e.top}

@@ -1,3 +1,5 @@
+//go:build !amd64 || purego
+
 package raster
 
 func cover(e *edges, tile *samples, owner uint32) int { return coverPlain(e, tile, owner) }
@@ -9,3 +11,5 @@ func owned(owners *[samplesPerCell]uint32, owner uint32) sampleSet { return owne
 func opaquer(o *opacity, threshold float32, h hit, alphas *perSample) sampleSet {
 	return opaquerPlain(o, threshold, h, alphas)
 }
+
+func colorSum(m *mapping, h hit, weights *perSample) vec { return colorSumPlain(m, h, weights) }

@@ -97,7 +97,7 @@ func (r *renderer) frames() ([]Frame, error) {
 	})
 	// The survey can count what no sample hits, such as a hair or a speck far from the rest. Then the
 	// picture itself tells where to look, and is drawn again.
-	const attempts, slackPixels = 3, 2
+	const attempts, slackPixels = 3, 1
 	for attempt := 1; ; attempt++ {
 		jobs, err := r.draw(visible, shows)
 		if err != nil {
@@ -105,12 +105,11 @@ func (r *renderer) frames() ([]Frame, error) {
 		}
 		frames, longest := make([]Frame, len(jobs)), 0
 		for i, job := range jobs {
-			keep := job.covered()
-			visible[i], shows[i], longest = job.extentOf(keep), !keep.Empty(), max(longest, keep.Dx(), keep.Dy())
-			if r.Square {
-				keep = job.Color.Rect
+			covered := job.covered()
+			visible[i], shows[i], longest = job.extentOf(covered), !covered.Empty(), max(longest, covered.Dx(), covered.Dy())
+			if frames[i] = job.Frame; !r.Square {
+				frames[i] = job.cropped(covered)
 			}
-			frames[i] = job.cropped(keep)
 		}
 		if longest == 0 {
 			return nil, fmt.Errorf("%w from this side: the model is transparent, turned away or seen edge-on", errNothingVisible)

@@ -71,15 +71,15 @@ func (t *tile) resolve(frame *frameJob) {
 
 // layBlended adds the blended triangles, if there are any. The engine paints each over the ones before.
 // Going through them backwards gives the same sums, with one number to keep for each sample.
-func (t *tile) layBlended() (any bool) {
+func (t *tile) layBlended() (found bool) {
 	for owner := uint32(len(t.triangles)); owner > 0; owner-- {
 		p, first := t.partOf(owner)
 		if p.paint.pass != blendedPass {
 			break
 		}
-		if !any {
+		if !found {
 			t.clearThroughs()
-			any = true
+			found = true
 		}
 		for _, h := range t.coverSeeThrough(p, first) {
 			h.samples = t.opacity.atLeast(blendShowsAt, h, &t.alphas)
@@ -94,7 +94,7 @@ func (t *tile) layBlended() (any bool) {
 			}
 		}
 	}
-	return any
+	return found
 }
 
 func (t *tile) clearThroughs() {
@@ -162,7 +162,7 @@ func (t *tile) addHit(f *facet, h hit, weights *perSample) {
 		}
 		return
 	case f.colorVaries:
-		t.shadeAt(f, x, y, f.maps[baseColorMap].colorSum(left, top, h.samples, weights).scaled(1/weight), &s)
+		t.shadeAt(f, x, y, colorSum(&f.maps[baseColorMap], h, weights).scaled(1/weight), &s)
 	default:
 		t.shadeAt(f, x, y, f.texel(x, y), &s)
 	}

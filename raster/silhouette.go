@@ -8,7 +8,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/bakeatlas/bakeatlas/glb"
-	"github.com/bakeatlas/bakeatlas/internal/portable"
 )
 
 // BestYaw returns the yaw, a multiple of 15 degrees, from which a model's silhouette is most like its
@@ -103,50 +102,54 @@ type surfacePoint struct {
 
 // scatter spreads about count points evenly over the model's surface.
 func scatter(s *scene, count int) []surfacePoint {
-	type patch struct {
-		surfacePoint
-		toSecond, toThird vec
-		area              float32
-	}
-	var triangles int
+	areas, whole := make([][]float32, len(s.parts)), 0.0
 	for i := range s.parts {
-		triangles += len(s.parts[i].Indices) / 3
+		areas[i] = make([]float32, len(s.parts[i].Indices)/3)
+		for j := range areas[i] {
+			_, toSecond, toThird := s.parts[i].sides(j)
+			normal := toSecond.cross(toThird)
+			areas[i][j] = clamp(sqrt(normal.dot(normal)), 0, math.MaxFloat32)
+			whole += float64(areas[i][j])
+		}
 	}
-	// A fine mesh is thinned out first; an odd stride does not always pick the same half of each quad.
-	stride, next := triangles/(2*count)|1, 0
-	var patches []patch
-	var whole float64
+	// Steps by the powers of the plastic number fill a square most evenly.
+	const stepU, stepV = 0.75487767, 0.56984029
+	points := make([]surfacePoint, 0, count+1)
+	var covered float64
+	var u, v float32
 	for i := range s.parts {
 		p := &s.parts[i]
-		for ; 3*next+2 < len(p.Indices); next += stride {
-			corner := func(k int) vec { return narrow(portable.Point(p.toModel, widen(p.Positions[p.Indices[3*next+k]]))) }
-			a := corner(0)
-			toB, toC := corner(1).minus(a), corner(2).minus(a)
-			normal := toB.cross(toC)
+		for j, area := range areas[i] {
+			covered += float64(area)
+			due := int(covered/max(whole, math.SmallestNonzeroFloat32)*float64(count)) - len(points)
+			if due <= 0 {
+				continue
+			}
+			first, toSecond, toThird := p.sides(j)
+			normal := toSecond.cross(toThird).unit()
 			if p.mirrored {
 				normal = normal.scaled(-1)
 			}
-			area := clamp(sqrt(normal.dot(normal)), 0, math.MaxFloat32)
-			patches, whole = append(patches, patch{surfacePoint{a, normal.unit(), p.Material.DoubleSided}, toB, toC, area}), whole+float64(area)
-		}
-		next -= len(p.Indices) / 3
-	}
-	points := make([]surfacePoint, 0, count+1)
-	// Steps by the powers of the plastic number fill a square most evenly.
-	const stepU, stepV = 0.75487767, 0.56984029
-	var covered float64
-	var u, v float32
-	for _, p := range patches {
-		for covered += float64(p.area); covered*float64(count) > whole*(float64(len(points))+0.5); {
-			u, v = wrapped(u+stepU), wrapped(v+stepV)
-			second, third := u, v
-			if u+v > 1 {
-				second, third = 1-u, 1-v
+			for range due {
+				u, v = wrapped(u+stepU), wrapped(v+stepV)
+				second, third := u, v
+				if u+v > 1 {
+					second, third = 1-u, 1-v
+				}
+				place := first.plus(toSecond.scaled(second)).plus(toThird.scaled(third))
+				points = append(points, surfacePoint{place, normal, p.Material.DoubleSided})
 			}
-			point := p.surfacePoint
-			point.place = point.place.plus(p.toSecond.scaled(second)).plus(p.toThird.scaled(third))
-			points = append(points, point)
 		}
 	}
 	return points
+}
+
+// sides returns a triangle's first corner and the ways to the other two, in the model's space.
+func (p *part) sides(triangle int) (first, toSecond, toThird vec) {
+	indices := p.Indices[3*triangle:][:3]
+	ax, ay, az := transform(&p.toModel, &p.Positions[indices[0]])
+	bx, by, bz := transform(&p.toModel, &p.Positions[indices[1]])
+	cx, cy, cz := transform(&p.toModel, &p.Positions[indices[2]])
+	return vec{float32(ax), float32(ay), float32(az)},
+		vec{float32(bx - ax), float32(by - ay), float32(bz - az)}, vec{float32(cx - ax), float32(cy - ay), float32(cz - az)}
 }

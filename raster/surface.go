@@ -72,7 +72,7 @@ func (f *facet) setMaps(p *part, indices []uint32, g *gradients) {
 			continue
 		}
 		if m.set(p, role, indices, g); m.pixels != nil {
-			f.even = f.even && m.u.level() && m.v.level() && role != normalMap
+			f.even = f.even && m.u.place.level() && m.v.place.level() && role != normalMap
 			f.surfaceVaries = f.surfaceVaries || role != baseColorMap && m.varies()
 		}
 	}
@@ -127,7 +127,7 @@ func (f *facet) surfaceAt(x, y float32, texel vec, s *surface) {
 		along, across := mul(t.red(), 2)-1, mul(t.green(), 2)-1
 		out := sqrt(clamp(1-mul(along, along)-mul(across, across), 0, 1))
 		bent := f.tangent.at(second, third).scaled(along).plus(f.bitangent.at(second, third).scaled(across)).plus(normal.scaled(out))
-		normal = normal.plus(bent.minus(normal).scaled(f.paint.NormalScale))
+		normal = normal.towards(bent, f.paint.NormalScale)
 	}
 	s.normal = normal.unit()
 	s.roughness, s.metallic = clamp(s.roughness, 0, 1), clamp(s.metallic, 0, 1)

@@ -10,18 +10,29 @@ import (
 const (
 	subTexelBits = 8
 	subsPerTexel = 1 << subTexelBits
-	fullWeight   = subsPerTexel * subsPerTexel
 )
 
 // mapping is a texture laid over one triangle. There are no mip levels: each sample reads the full-size
 // image, which keeps the true density of fine leaves.
 type mapping struct {
 	// pixels is nil where there is no texture.
-	pixels                []byte
-	width, height, stride int32
-	// u and v run from 0 to 1 across the image.
-	u, v             plane
-	clamped, nearest bool
+	pixels []byte
+	stride int32
+	u, v   textureAxis
+}
+
+// textureAxis finds texels along the width or the height. Wrap and filter modes are numbers in it, so
+// that finding them needs no branch.
+type textureAxis struct {
+	// place runs from 0 to 1 across the image, which is subs 256ths of a texel long.
+	place plane
+	subs  float32
+	// repeats is all ones, or zero to clamp.
+	repeats int32
+	// last is the last texel, and before and after are the texels that stand beyond the ends.
+	last, before, after int32
+	// half is half a texel and shares is 255 for blended texels. Both are zero for the nearest one.
+	half, shares int32
 }
 
 // set lays the part's texture of the given role over a triangle.
@@ -36,78 +47,84 @@ func (m *mapping) set(p *part, role int, indices []uint32, g *gradients) {
 		return
 	}
 	m.pixels, m.stride = image.Pix, int32(image.Stride)
-	m.width, m.height = int32(image.Rect.Dx()), int32(image.Rect.Dy())
-	m.clamped, m.nearest = texture.Clamp, texture.Nearest
 	var corners [3][2]float32
 	if uvs := p.UVs[texture.UVSet&1]; uvs != nil {
 		corners = [3][2]float32{uvs[indices[0]], uvs[indices[1]], uvs[indices[2]]}
 	}
-	along := func(axis int) plane {
+	place := func(axis int) plane {
 		const farthest = 1e9 // keeps every place finite
 		at := func(corner int) float32 {
 			return clamp(mul(corners[corner][axis], texture.Scale[axis])+texture.Offset[axis], -farthest, farthest)
 		}
 		return g.plane(at(0), at(1), at(2))
 	}
-	m.u, m.v = along(0), along(1)
+	m.u.set(place(0), int32(image.Rect.Dx()), texture.Clamp, texture.Nearest)
+	m.v.set(place(1), int32(image.Rect.Dy()), texture.Clamp, texture.Nearest)
 }
 
-// footprint is about how many texels lie along one cell.
-func (m *mapping) footprint() float32 {
-	return mul(abs(m.u.perX)+abs(m.u.perY), float32(m.width)) + mul(abs(m.v.perX)+abs(m.v.perY), float32(m.height))
+func (a *textureAxis) set(place plane, texels int32, clamped, nearest bool) {
+	a.place, a.subs, a.last = place, float32(texels<<subTexelBits), texels-1
+	a.repeats, a.before, a.after = -1, a.last, 0
+	if clamped {
+		a.repeats, a.before, a.after = 0, 0, a.last
+	}
+	a.half, a.shares = subsPerTexel/2, subsPerTexel-1
+	if nearest {
+		a.half, a.shares = 0, 0
+	}
 }
 
 // varies says whether a cell's samples need a reading each.
 func (m *mapping) varies() bool {
-	const smooth = 0.5 // blended texels change evenly over less than this
-	return m.pixels != nil && (m.footprint() > smooth || m.nearest && m.footprint() > 0)
+	if m.pixels == nil {
+		return false
+	}
+	// Blended texels change evenly over half a texel; the nearest one can change anywhere.
+	perCell := func(a *textureAxis) float32 { return mul(abs(a.place.perX)+abs(a.place.perY), a.subs) }
+	return perCell(&m.u)+perCell(&m.v) > float32(m.u.half)
 }
 
-// neighbours returns the two texels around a place along one axis, and the second one's share of 256.
-func (m *mapping) neighbours(place float32, size int32) (low, high, share int32) {
-	before, after := size-1, int32(0)
-	if m.clamped {
-		place, before, after = clamp(place, 0, 1), 0, size-1
-	} else {
+// neighbours returns the two texels around a point of the tile, and the second one's share of 256.
+func (a *textureAxis) neighbours(x, y float32) (low, high, share int32) {
+	place := a.place.at(x, y)
+	if a.repeats != 0 {
 		place = wrapped(place)
 	}
-	subs := int32(place * float32(size<<subTexelBits))
-	if m.nearest {
-		low = min(subs>>subTexelBits, size-1)
-		return low, low, 0
-	}
-	subs -= subsPerTexel / 2
-	low, high, share = subs>>subTexelBits, subs>>subTexelBits+1, subs&(subsPerTexel-1)
+	subs := int32(clamp(place, 0, 1)*a.subs) - a.half
+	low, high = subs>>subTexelBits, subs>>subTexelBits+1
 	if low < 0 {
-		low = before
+		low = a.before
 	}
-	if high >= size {
-		high = after
+	if high > a.last {
+		high = a.after
 	}
-	return low, high, share
+	return min(low, a.last), high, subs & a.shares
 }
 
-// tap is the four texels around a place, with the shares of the right and the lower two.
+// tap is the four texels around a point, with the shares of the right and the lower two.
 type tap struct {
 	topLeft, topRight, bottomLeft, bottomRight uint32
 	right, lower                               uint32
 }
 
-func (m *mapping) tap(u, v float32, t *tap) {
-	left, right, rightShare := m.neighbours(u, m.width)
-	top, bottom, lowerShare := m.neighbours(v, m.height)
-	above, below := m.pixels[top*m.stride:], m.pixels[bottom*m.stride:]
-	t.topLeft, t.topRight = binary.LittleEndian.Uint32(above[4*left:]), binary.LittleEndian.Uint32(above[4*right:])
-	t.bottomLeft, t.bottomRight = binary.LittleEndian.Uint32(below[4*left:]), binary.LittleEndian.Uint32(below[4*right:])
+func (m *mapping) read(x, y float32, t *tap) {
+	left, right, rightShare := m.u.neighbours(x, y)
+	top, bottom, lowerShare := m.v.neighbours(x, y)
+	texel := func(offset int32) uint32 { return binary.LittleEndian.Uint32(m.pixels[offset : offset+4 : offset+4]) }
+	top, bottom, left, right = top*m.stride, bottom*m.stride, 4*left, 4*right
+	t.topLeft, t.topRight, t.bottomLeft, t.bottomRight = texel(top+left), texel(top+right), texel(bottom+left), texel(bottom+right)
 	t.right, t.lower = uint32(rightShare), uint32(lowerShare)
 }
+
+// fullChannel is a blended byte of 255.
+const fullChannel = 0xff * subsPerTexel * subsPerTexel
 
 // channel blends the byte at the given shift, to between 0 and 1.
 func (t *tap) channel(shift uint) float32 {
 	left := subsPerTexel - t.right
 	above := (t.topLeft>>shift&0xff)*left + (t.topRight>>shift&0xff)*t.right
 	below := (t.bottomLeft>>shift&0xff)*left + (t.bottomRight>>shift&0xff)*t.right
-	return float32(int32(above*(subsPerTexel-t.lower)+below*t.lower)) / (0xff * fullWeight)
+	return float32(int32(above*(subsPerTexel-t.lower)+below*t.lower)) / fullChannel
 }
 
 func (t *tap) red() float32   { return t.channel(0) }
@@ -121,25 +138,25 @@ func linearColor(texel uint32) vec {
 
 // color blends sRGB texels in linear light.
 func (t *tap) color() vec {
-	if t.topLeft == t.topRight && t.bottomLeft == t.bottomRight && t.topLeft == t.bottomLeft {
-		return linearColor(t.topLeft)
+	topLeft := linearColor(t.topLeft)
+	if t.topLeft == t.topRight && t.topLeft == t.bottomLeft && t.topLeft == t.bottomRight {
+		return topLeft
 	}
 	right, lower := mul(float32(int32(t.right)), 1.0/subsPerTexel), mul(float32(int32(t.lower)), 1.0/subsPerTexel)
-	above := linearColor(t.topLeft).scaled(1 - right).plus(linearColor(t.topRight).scaled(right))
-	below := linearColor(t.bottomLeft).scaled(1 - right).plus(linearColor(t.bottomRight).scaled(right))
-	return above.scaled(1 - lower).plus(below.scaled(lower))
+	above := topLeft.towards(linearColor(t.topRight), right)
+	return above.towards(linearColor(t.bottomLeft).towards(linearColor(t.bottomRight), right), lower)
 }
 
-// read takes the texels around one point of the tile.
-func (m *mapping) read(x, y float32, t *tap) { m.tap(m.u.at(x, y), m.v.at(x, y), t) }
-
-// colorSum adds up the texture's colour at the given samples of the cell at x, y.
-func (m *mapping) colorSum(x, y float32, wanted sampleSet, weights *perSample) (sum vec) {
+// colorSumPlain adds up the texture's colour at a hit's samples, in the order that vectors of eight do.
+func colorSumPlain(m *mapping, h hit, weights *perSample) vec {
 	var t tap
-	for ; wanted != 0; wanted = wanted.rest() {
-		s := wanted.first()
+	var lanes [8]vec
+	x, y := h.place()
+	for left := h.samples; left != 0; left = left.rest() {
+		s := left.first()
 		m.read(x+sampleX[s], y+sampleY[s], &t)
-		sum = sum.plus(t.color().scaled(weights[s]))
+		lanes[s%8] = lanes[s%8].plus(t.color().scaled(weights[s]))
 	}
-	return sum
+	four := func(i int) vec { return lanes[i].plus(lanes[i+4]) }
+	return four(0).plus(four(1)).plus(four(2).plus(four(3)))
 }

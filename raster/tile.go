@@ -1,6 +1,9 @@
 package raster
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // tile draws one square of a picture at a time. Each goroutine has its own.
 type tile struct {
@@ -17,6 +20,7 @@ type tile struct {
 	edges   edges
 	opacity opacity
 	alphas  perSample
+	queue   []uint64
 
 	shading
 }
@@ -67,6 +71,8 @@ func (t *tile) coverSeeThrough(p *part, first uint32) []hit {
 // findNearest fills in the depth and the owner of every sample. Blended triangles write depth where
 // their alpha reaches blendThreshold, but own nothing: they are laid over the owners afterwards.
 func (t *tile) findNearest(blendThreshold float32) {
+	// See-through triangles go from front to back, so that few hidden samples read their textures.
+	queue := t.queue[:0]
 	for i := range t.triangles {
 		owner := uint32(i + 1)
 		p, first := t.partOf(owner)
@@ -74,6 +80,13 @@ func (t *tile) findNearest(blendThreshold float32) {
 			t.cover(p, first, owner)
 			continue
 		}
+		c := t.projection.triangle(p, first)
+		queue = append(queue, uint64(nearestFirst(c.a.z+c.b.z+c.c.z))<<32|uint64(owner))
+	}
+	slices.Sort(queue)
+	for _, entry := range queue {
+		owner := uint32(entry)
+		p, first := t.partOf(owner)
 		if p.paint.pass == blendedPass {
 			owner = 0
 		}
@@ -84,6 +97,15 @@ func (t *tile) findNearest(blendThreshold float32) {
 			}
 		}
 	}
+	t.queue = queue
+}
+
+// nearestFirst turns a depth into a number that sorts the greatest depth first.
+func nearestFirst(depth float32) uint32 {
+	if depth < 0 {
+		return math.Float32bits(depth)
+	}
+	return math.MaxInt32 - math.Float32bits(abs(depth))
 }
 
 // takePlain gives the samples of a hit to an owner, at the triangle's depth.

@@ -40,8 +40,6 @@ func vecOf(a [3]float32) vec { return vec{a[0], a[1], a[2]} }
 
 func narrow(v mgl64.Vec3) vec { return vec{float32(v[0]), float32(v[1]), float32(v[2])} }
 
-func widen(a [3]float32) mgl64.Vec3 { return mgl64.Vec3{float64(a[0]), float64(a[1]), float64(a[2])} }
-
 func splat(s float32) vec { return vec{s, s, s} }
 
 func (a vec) plus(b vec) vec { return vec{a.x + b.x, a.y + b.y, a.z + b.z} }
@@ -51,6 +49,10 @@ func (a vec) minus(b vec) vec { return vec{a.x - b.x, a.y - b.y, a.z - b.z} }
 func (a vec) times(b vec) vec { return vec{float32(a.x * b.x), float32(a.y * b.y), float32(a.z * b.z)} }
 
 func (a vec) scaled(s float32) vec { return vec{float32(a.x * s), float32(a.y * s), float32(a.z * s)} }
+
+func (a vec) towards(b vec, t float32) vec {
+	return vec{a.x + float32((b.x-a.x)*t), a.y + float32((b.y-a.y)*t), a.z + float32((b.z-a.z)*t)}
+}
 
 func (a vec) dot(b vec) float32 { return float32(a.x*b.x) + float32(a.y*b.y) + float32(a.z*b.z) }
 

@@ -1,0 +1,276 @@
+package raster
+
+import (
+	"context"
+	"errors"
+	"image"
+	"image/color"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/bakeatlas/bakeatlas/glb"
+)
+
+func TestTextureCornersLandOnTheSameCornersOfTheSprite(t *testing.T) {
+	corners := [2][2]color.NRGBA{{{255, 0, 0, 255}, {0, 255, 0, 255}}, {{0, 0, 255, 255}, {255, 255, 0, 255}}}
+	m := unlit(1, 1, 1)
+	m.BaseColorTexture = textureOf(2, 2, func(x, y int) color.NRGBA { return corners[y][x] })
+	m.BaseColorTexture.Nearest = true
+	f := frameOf(t, modelOf(card(1000, 20, 1002, 24, 0, m)), Options{})
+	wantQuad(t, f, [4]float64{1000, 20, 1002, 24}, 0)
+	if f.Color.Rect != image.Rect(0, 0, 8, 16) {
+		t.Fatalf("size is %v", f.Color.Rect)
+	}
+	for i := range 8 * 16 {
+		if x, y := i%8, i/8; f.Color.NRGBAAt(x, y) != corners[y/8][x/4] {
+			t.Fatalf("pixel %d, %d is %v", x, y, f.Color.NRGBAAt(x, y))
+		}
+	}
+}
+
+func TestYawAndPitchPlaceTheCamera(t *testing.T) {
+	m := unlit(1, 1, 1)
+	m.DoubleSided = true
+	facingX := nodeOf(mgl64.HomogRotate3DY(math.Pi/2), card(1, 3, 2, 4, 0, m))  // z from -2 to -1
+	facingY := nodeOf(mgl64.HomogRotate3DX(-math.Pi/2), card(5, 7, 6, 8, 0, m)) // z from -8 to -7
+	model := &glb.Model{Roots: []*glb.Node{facingX, facingY}}
+	frames := mustRender(t, model, Options{Views: []View{{Yaw: 90}, {Yaw: 270}, {Pitch: 90}}}).Frames
+	wantQuad(t, frames[0], [4]float64{1, 3, 2, 4}, 1e-4)
+	wantQuad(t, frames[1], [4]float64{-2, 3, -1, 4}, 1e-4)
+	wantQuad(t, frames[2], [4]float64{5, 7, 6, 8}, 1e-4)
+}
+
+func TestHalfCoveredPixelHasHalfAlphaAndItsFullColour(t *testing.T) {
+	f := frameOf(t, modelOf(card(0, 0, 128, 3.5, 0, unlit(1, 0.5, 0))), Options{Size: 128})
+	if got := f.Color.NRGBAAt(60, 0); got != (color.NRGBA{255, 188, 0, 128}) {
+		t.Errorf("the top row is %v", got)
+	}
+}
+
+func TestTexelsAreAveragedInLinearLight(t *testing.T) {
+	m := unlit(1, 1, 1)
+	m.BaseColorTexture = textureOf(256, 256, func(x, y int) color.NRGBA { v := uint8((x + y) % 2 * 255); return color.NRGBA{v, v, v, 255} })
+	f := frameOf(t, modelOf(card(0, 0, 1, 1, 0, m)), Options{})
+	wantLinear(t, f.at(f.Color, 0.5, 0.5), 0.5, 0.5, 0.5)
+}
+
+func TestWrapModesDecideWhatLiesBeyondTheImage(t *testing.T) {
+	for clamped, want := range map[bool]float64{false: 0, true: 1} {
+		m := unlit(1, 1, 1)
+		m.BaseColorTexture = textureOf(2, 1, func(x, _ int) color.NRGBA { return color.NRGBA{uint8(255 * x), 0, 0, 255} })
+		m.BaseColorTexture.Clamp, m.BaseColorTexture.Scale, m.BaseColorTexture.Offset = clamped, [2]float32{}, [2]float32{3.25, -7}
+		wantLinear(t, middleOf(t, m, Light{}), want, 0, 0)
+	}
+}
+
+func TestFineLeavesKeepTheirDensityAndHideWhatIsCutAway(t *testing.T) {
+	random, solid := rand.New(rand.NewPCG(3, 4)), 0
+	m := unlit(1, 1, 1)
+	m.Alpha, m.BaseColorTexture = glb.Mask, textureOf(300, 300, func(_, _ int) color.NRGBA {
+		if random.Float64() > 0.3 {
+			return color.NRGBA{255, 255, 255, 0}
+		}
+		solid++
+		return color.NRGBA{0, 255, 0, 255}
+	})
+	m.BaseColorTexture.Nearest = true
+	for _, size := range []int{16, 40, 128} {
+		f := frameOf(t, modelOf(card(0, 0, 1, 1, 0, m)), Options{Size: size})
+		if want := float64(solid) / 90000; math.Abs(f.area()/want-1) > 0.01 {
+			t.Errorf("size %d covers %v, want %v", size, f.area(), want)
+		}
+		wantLinear(t, f.at(f.Color, 0.5, 0.5), 0, 1, 0)
+	}
+}
+
+func TestPoleThinnerThanAPixelKeepsItsArea(t *testing.T) {
+	for shift := float32(0.3); shift < 0.4; shift += 0.013 {
+		f := frameOf(t, modelOf(card(0, 0, 1, 1, 0, unlit(1, 1, 1)), card(shift, 1, shift+0.0625, 16, 0, unlit(1, 1, 1))), Options{})
+		if got := f.Color.NRGBAAt(0, 5).A; got != 16 {
+			t.Errorf("a sixteenth of a pixel at %v has alpha %d", shift, got)
+		}
+	}
+}
+
+func TestBlendedLayersMixAndOpaqueOnesHideInAnyOrder(t *testing.T) {
+	blended := func(r, g, b, alpha float32) *glb.Material {
+		m := unlit(r, g, b)
+		m.Alpha, m.BaseColor[3] = glb.Blend, alpha
+		return m
+	}
+	nodes := []*glb.Node{
+		nodeOf(mgl64.Ident4(), card(0, 0, 4, 1, 2, blended(1, 0, 0, 0.5))),
+		nodeOf(mgl64.Ident4(), card(1, 0, 3, 1, 1, blended(0, 1, 0, 0.5))),
+		nodeOf(mgl64.Ident4(), card(2, 0, 3, 1, 0, unlit(0, 0, 1)), card(3, 0, 4, 1, 3, blended(1, 1, 1, 1))),
+	}
+	for range 2 {
+		f := frameOf(t, &glb.Model{Roots: nodes}, Options{})
+		wantLinear(t, f.at(f.Color, 1.5, 0.5), 2.0/3, 1.0/3, 0)
+		wantLinear(t, f.at(f.Color, 2.5, 0.5), 0.5, 0.25, 0.25)
+		wantLinear(t, f.at(f.Color, 3.5, 0.5), 1, 1, 1)
+		if one, two := f.at(f.Color, 0.5, 0.5).A, f.at(f.Color, 1.5, 0.5).A; one != 128 || two != 191 {
+			t.Errorf("one and two half-clear layers cover %d and %d", one, two)
+		}
+		slices.Reverse(nodes)
+	}
+}
+
+func TestFrameLeavesOutWhatCannotBeSeen(t *testing.T) {
+	leaf := unlit(1, 1, 1)
+	leaf.Alpha, leaf.BaseColorTexture = glb.Mask, textureOf(8, 8, func(x, y int) color.NRGBA {
+		if x >= 2 && x < 4 && y >= 1 && y < 5 {
+			return color.NRGBA{255, 255, 255, 255}
+		}
+		return color.NRGBA{}
+	})
+	leaf.BaseColorTexture.Nearest = true
+	ground, hidden := unlit(1, 1, 1), nodeOf(mgl64.Ident4(), card(-9, -9, 9, 9, 0, unlit(1, 1, 1)))
+	ground.DoubleSided, hidden.Hidden = true, true
+	model := modelOf(card(0, 0, 8, 8, 0, leaf), card(9, -9, -9, 9, 0, unlit(1, 1, 1)))
+	model.Roots = append(model.Roots, hidden,
+		nodeOf(mgl64.HomogRotate3DX(math.Pi/2+1e-6), card(-9, -9, 9, 9, 0, ground)),
+		nodeOf(mgl64.Translate3D(50, 0, 0).Mul4(mgl64.Scale3D(0, 0, 0)), card(0, 0, 1, 1, 0, ground)))
+	f := frameOf(t, model, Options{Size: 64})
+	wantQuad(t, f, [4]float64{2, 3, 4, 7}, 4.0/64)
+	if f.Color.Rect.Dy() != 64 {
+		t.Errorf("size is %v", f.Color.Rect)
+	}
+}
+
+func TestSpeckThatNoSampleHitsDoesNotShrinkTheSprite(t *testing.T) {
+	f := frameOf(t, modelOf(card(0, 0, 1, 1, 0, unlit(1, 1, 1)), card(9, 0, 9.0002, 0.0002, 0, unlit(1, 1, 1))), Options{Size: 64})
+	wantQuad(t, f, [4]float64{0, 0, 1, 1}, 1.5/64)
+	if longest := max(f.Color.Rect.Dx(), f.Color.Rect.Dy()); longest < 62 {
+		t.Errorf("size is %v", f.Color.Rect)
+	}
+}
+
+func TestIconIsTurnedCentredAndSquare(t *testing.T) {
+	f := frameOf(t, modelOf(card(0, 0, 4, 2, 0, unlit(1, 1, 1))), Options{Square: true, Rotation: [3]float64{0, 0, 90}})
+	wantQuad(t, f, [4]float64{-3, 0, 1, 4}, 0)
+	if f.Color.Rect != image.Rect(0, 0, 16, 16) || f.area() != 8 {
+		t.Errorf("%v covers %v", f.Color.Rect, f.area())
+	}
+}
+
+func TestFramesShareOneTexelSizeAndAnEmptyViewIsOnePixel(t *testing.T) {
+	frames := mustRender(t, modelOf(card(-2, 0, 2, 1, 0, unlit(1, 1, 1))), Options{Size: 32, Views: []View{{}, {Yaw: 60}, {Yaw: 180}}}).Frames
+	for i, want := range []image.Point{{32, 8}, {16, 8}, {1, 1}} {
+		f := frames[i]
+		if f.Color.Rect.Max != want || f.Depth.Rect.Max != want || math.Abs(f.Quad[2]-f.Quad[0]-float64(want.X)/8) > 1e-9 {
+			t.Errorf("frame %d is %v over %v", i, f.Color.Rect, f.Quad)
+		}
+	}
+}
+
+func TestOnlyImagesThatShowAreDecodedAndABrokenOneIsAWarning(t *testing.T) {
+	front, behind := unlit(1, 0, 0), unlit(1, 1, 1)
+	front.BaseColorTexture, behind.BaseColorTexture = flatTexture(0, 0, 0), flatTexture(0, 0, 0)
+	var asked []*glb.Image
+	sprite := mustRender(t, modelOf(card(0, 0, 1, 1, 0, behind), card(0, 0, 1, 1, 1, front)), Options{
+		Decode: func(i *glb.Image) (*image.NRGBA, error) {
+			asked = append(asked, i)
+			return nil, errors.New("cut short")
+		},
+	})
+	if len(asked) != 1 || asked[0] != front.BaseColorTexture.Image {
+		t.Errorf("decoded %d images", len(asked))
+	}
+	if len(sprite.Warnings) != 1 || !strings.Contains(sprite.Warnings[0], `"test.png" is left out: cut short`) {
+		t.Errorf("warnings are %q", sprite.Warnings)
+	}
+	wantLinear(t, sprite.Frames[0].Color.NRGBAAt(8, 8), 1, 0, 0)
+}
+
+func TestWhatCannotBeDrawnIsRefusedWithItsCause(t *testing.T) {
+	one := card(0, 0, 1, 1, 0, unlit(1, 1, 1))
+	pile := *one
+	pile.Indices = slices.Repeat(one.Indices, 300_000)
+	clear := unlit(1, 1, 1)
+	clear.Alpha, clear.BaseColor[3] = glb.Mask, 0
+	for _, c := range []struct {
+		cause   string
+		model   *glb.Model
+		options Options
+	}{
+		{"no triangles", &glb.Model{}, Options{Size: 16}},
+		{"nothing is visible", modelOf(one), Options{Size: 16, Views: []View{{Yaw: 180}}}},
+		{"nothing is visible", modelOf(card(0, 0, 1, 1, 0, clear)), Options{Size: 16}},
+		{"further than", modelOf(card(0, 0, 1e30, 1, 0, clear)), Options{Size: 16}},
+		{"not a number", &glb.Model{Roots: []*glb.Node{nodeOf(mgl64.Scale3D(math.NaN(), 1, 1), one)}}, Options{Size: 16}},
+		{"finite", modelOf(one), Options{Size: 16, Brightness: math.Inf(1)}},
+		{"overdraw", modelOf(&pile), Options{Size: 128}},
+		{"between 1 and", modelOf(one), Options{}},
+		{"fewer views", modelOf(one), Options{Size: 1024, Views: Sphere(8)}},
+	} {
+		if _, err := Render(context.Background(), c.model, c.options); err == nil || !strings.Contains(err.Error(), c.cause) {
+			t.Errorf("want %q, got %v", c.cause, err)
+		}
+	}
+}
+
+func TestCancelledRenderReturnsTheContextsError(t *testing.T) {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	if _, err := Render(ctx, thicket(1, 12), Options{Size: 16}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestGoroutinesDoNotChangeASprite(t *testing.T) {
+	light := daylight()
+	light.Shadows = true
+	for _, options := range []Options{{Size: 100, Light: light}, {Size: 40, Relit: true, Views: Hemisphere(3)}} {
+		want := mustRender(t, thicket(2, 60), options)
+		options.Parallel = func(n int, task func(int)) {
+			var all sync.WaitGroup
+			for i := n - 1; i >= 0; i-- {
+				all.Go(func() { task(i) })
+			}
+			all.Wait()
+		}
+		if !reflect.DeepEqual(mustRender(t, thicket(2, 60), options), want) {
+			t.Errorf("size %d differs", options.Size)
+		}
+	}
+}
+
+func TestFauxglDrawsTheSamePicture(t *testing.T) {
+	for seed := range uint64(3) {
+		options := Options{Size: 70, Light: daylight(), Views: []View{{Yaw: 40 * float64(seed), Pitch: 10}}}
+		ours := frameOf(t, thicket(seed, 36), options)
+		options.Reference = true
+		theirs := frameOf(t, thicket(seed, 36), options)
+		if ours.Quad != theirs.Quad {
+			t.Fatalf("quads are %v and %v", ours.Quad, theirs.Quad)
+		}
+		differing := 0
+		for i, value := range ours.Color.Pix {
+			if value != theirs.Color.Pix[i] {
+				differing++
+			}
+		}
+		// Only a sample within rounding of an edge may go the other way.
+		if differing*1000 > len(ours.Color.Pix) {
+			t.Errorf("seed %d: %d of %d bytes differ", seed, differing, len(ours.Color.Pix))
+		}
+	}
+}
+
+func BenchmarkRenderers(b *testing.B) {
+	model := thicket(1, 120)
+	for name, reference := range map[string]bool{"native": false, "fauxgl": true} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				mustRender(b, model, Options{Size: 128, Light: daylight(), Reference: reference})
+			}
+		})
+	}
+}

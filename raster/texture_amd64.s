@@ -1,0 +1,231 @@
+//go:build !purego
+
+#include "kernels_amd64.h"
+
+DATA one<>(SB)/4, $1.0
+GLOBL one<>(SB), RODATA|NOPTR, $4
+DATA fullChannel<>(SB)/4, $16711680.0
+GLOBL fullChannel<>(SB), RODATA|NOPTR, $4
+DATA perSub<>(SB)/4, $0.00390625
+GLOBL perSub<>(SB), RODATA|NOPTR, $4
+
+// PLANE gives plane.at for the points in Y0 and Y1. It uses Y10.
+#define PLANE(offset, base, OUT) \
+	VBROADCASTSS (offset+plane_perY)(base), OUT;   \
+	VMULPS       Y1, OUT, OUT;                     \
+	VBROADCASTSS (offset+plane_origin)(base), Y10; \
+	VADDPS       OUT, Y10, OUT;                    \
+	VBROADCASTSS (offset+plane_perX)(base), Y10;   \
+	VMULPS       Y0, Y10, Y10;                     \
+	VADDPS       Y10, OUT, OUT
+
+// NEIGHBOURS gives textureAxis.neighbours for the points in Y0 and Y1. It uses Y10 to Y12.
+#define NEIGHBOURS(axis, LOW, HIGH, SHARE) \
+	PLANE(axis+textureAxis_place, SI, SHARE);          \
+	VROUNDPS     $9, SHARE, Y10;                       \
+	VPBROADCASTD (axis+textureAxis_repeats)(SI), Y11;  \
+	VANDPS       Y11, Y10, Y10;                        \
+	VSUBPS       Y10, SHARE, SHARE;                    \
+	VXORPS       Y10, Y10, Y10;                        \
+	VMAXPS       Y10, SHARE, SHARE;                    \
+	VBROADCASTSS one<>(SB), Y10;                       \
+	VMINPS       Y10, SHARE, SHARE;                    \
+	VBROADCASTSS (axis+textureAxis_subs)(SI), Y10;     \
+	VMULPS       Y10, SHARE, SHARE;                    \
+	VCVTTPS2DQ   SHARE, SHARE;                         \
+	VPBROADCASTD (axis+textureAxis_half)(SI), Y10;     \
+	VPSUBD       Y10, SHARE, SHARE;                    \
+	VPSRAD       $const_subTexelBits, SHARE, LOW;      \
+	VPCMPEQD     Y10, Y10, Y10;                        \
+	VPSUBD       Y10, LOW, HIGH;                       \
+	VPBROADCASTD (axis+textureAxis_before)(SI), Y10;   \
+	VBLENDVPS    LOW, Y10, LOW, LOW;                   \
+	VPBROADCASTD (axis+textureAxis_last)(SI), Y11;     \
+	VPMINSD      Y11, LOW, LOW;                        \
+	VPCMPGTD     Y11, HIGH, Y12;                       \
+	VPBROADCASTD (axis+textureAxis_after)(SI), Y10;    \
+	VBLENDVPS    Y12, Y10, HIGH, HIGH;                 \
+	VPBROADCASTD (axis+textureAxis_shares)(SI), Y10;   \
+	VPAND        Y10, SHARE, SHARE
+
+// TEXELS loads the wanted lanes' texels, and zeros for the rest. It uses Y10 and Y11.
+#define TEXELS(ROWS, COLUMNS, OUT) \
+	VPADDD     ROWS, COLUMNS, Y10; \
+	VMOVDQA    Y9, Y11;            \
+	VPXOR      OUT, OUT, OUT;      \
+	VPGATHERDD Y11, (DI)(Y10*1), OUT
+
+// READ gives mapping.read for the eight samples at byte offset CX whose bits are lowest in BX. The
+// mapping is at SI and its pixels at DI; Y0 and Y1 come with the cell's corner and leave with the
+// samples' places. The texels go to Y12 and Y4 (above) and Y8 and Y6 (below), the shares to Y2 and Y3,
+// and the wanted lanes to Y9's signs.
+#define READ \
+	LEAQ         ·sampleX(SB), AX;       \
+	VADDPS       (AX)(CX*1), Y0, Y0;     \
+	LEAQ         ·sampleY(SB), AX;       \
+	VADDPS       (AX)(CX*1), Y1, Y1;     \
+	NEIGHBOURS(mapping_u, Y7, Y5, Y2);   \
+	NEIGHBOURS(mapping_v, Y8, Y6, Y3);   \
+	VPSLLD       $2, Y7, Y7;             \
+	VPSLLD       $2, Y5, Y5;             \
+	VPBROADCASTD mapping_stride(SI), Y10; \
+	VPMULLD      Y10, Y8, Y8;            \
+	VPMULLD      Y10, Y6, Y6;            \
+	LANES(BX, X9, Y9);                   \
+	TEXELS(Y8, Y7, Y12);                 \
+	TEXELS(Y8, Y5, Y4);                  \
+	TEXELS(Y6, Y7, Y8);                  \
+	TEXELS(Y6, Y5, Y6)
+
+// BLEND leaves FIRST*(256-SHARE) + SECOND*SHARE in FIRST.
+#define BLEND(FIRST, SECOND, SHARE) \
+	VPSUBD  FIRST, SECOND, SECOND;             \
+	VPMULLD SHARE, SECOND, SECOND;             \
+	VPSLLD  $const_subTexelBits, FIRST, FIRST; \
+	VPADDD  SECOND, FIRST, FIRST
+
+// func opaquerAVX2(m *mapping, x, y float32, wanted sampleSet, factor *plane, threshold float32, alphas *perSample) sampleSet
+TEXT ·opaquerAVX2(SB), NOSPLIT, $0-50
+	MOVQ         m+0(FP), SI
+	MOVQ         mapping_pixels(SI), DI
+	MOVWLZX      wanted+16(FP), BX
+	MOVQ         factor+24(FP), R8
+	VBROADCASTSS threshold+32(FP), Y14
+	MOVQ         alphas+40(FP), R9
+	VBROADCASTSS fullChannel<>(SB), Y13
+	XORL         CX, CX
+	XORL         DX, DX // passed samples, which enter from the top
+
+half:
+	SHRL  $8, DX
+	TESTB BX, BX
+	JZ    nextHalf
+	VBROADCASTSS x+8(FP), Y0
+	VBROADCASTSS y+12(FP), Y1
+	READ
+	VPSRLD    $24, Y12, Y12
+	VPSRLD    $24, Y4, Y4
+	VPSRLD    $24, Y8, Y8
+	VPSRLD    $24, Y6, Y6
+	BLEND(Y12, Y4, Y2)
+	BLEND(Y8, Y6, Y2)
+	BLEND(Y12, Y8, Y3)
+	VCVTDQ2PS Y12, Y12
+	VDIVPS    Y13, Y12, Y12
+	PLANE(0, R8, Y4)
+	VMULPS    Y4, Y12, Y12
+	VMOVUPS   Y12, (R9)(CX*1)
+	VCMPPS    $0x1d, Y14, Y12, Y12 // greater or equal
+	VMOVMSKPS Y12, AX
+	SHLL      $8, AX
+	ORL       AX, DX
+
+nextHalf:
+	SHRL $8, BX
+	ADDL $32, CX
+	CMPL CX, $64
+	JNE  half
+	MOVW DX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// LINEAR looks up the lowest byte of each lane in the table at R8, and shifts the next one down.
+// Y5 holds 255. It uses Y10 and Y11.
+#define LINEAR(TEXEL, OUT) \
+	VPAND      Y5, TEXEL, Y10;   \
+	VPSRLD     $8, TEXEL, TEXEL; \
+	VPCMPEQD   Y11, Y11, Y11;    \
+	VXORPS     OUT, OUT, OUT;    \
+	VGATHERDPS Y11, (R8)(Y10*4), OUT
+
+// TOWARDS leaves FIRST + (SECOND-FIRST)*SHARE in FIRST.
+#define TOWARDS(FIRST, SECOND, SHARE) \
+	VSUBPS FIRST, SECOND, SECOND; \
+	VMULPS SHARE, SECOND, SECOND; \
+	VADDPS SECOND, FIRST, FIRST
+
+// WEIGH adds Y0, times the weights in Y9, to SUM.
+#define WEIGH(SUM) \
+	VMULPS Y9, Y0, Y0; \
+	VADDPS Y0, SUM, SUM
+
+// CHANNEL adds the next channel of the four texels to SUM.
+#define CHANNEL(SUM) \
+	LINEAR(Y12, Y0);     \
+	LINEAR(Y4, Y1);      \
+	TOWARDS(Y0, Y1, Y2); \
+	LINEAR(Y8, Y1);      \
+	LINEAR(Y6, Y7);      \
+	TOWARDS(Y1, Y7, Y2); \
+	TOWARDS(Y0, Y1, Y3); \
+	WEIGH(SUM)
+
+// FOLD adds a vector's upper half to its lower.
+#define FOLD(Y, X) \
+	VEXTRACTF128 $1, Y, X0; \
+	VADDPS       X0, X, X
+
+// func colorSumAVX2(m *mapping, x, y float32, wanted sampleSet, weights *perSample, linear *[256]float32, sums *[4]float32)
+TEXT ·colorSumAVX2(SB), NOSPLIT, $0-48
+	MOVQ    m+0(FP), SI
+	MOVQ    mapping_pixels(SI), DI
+	MOVWLZX wanted+16(FP), BX
+	MOVQ    weights+24(FP), R9
+	MOVQ    linear+32(FP), R8
+	VXORPS  Y13, Y13, Y13
+	VXORPS  Y14, Y14, Y14
+	VXORPS  Y15, Y15, Y15
+	XORL    CX, CX
+
+half:
+	TESTB BX, BX
+	JZ    nextHalf
+	VBROADCASTSS x+8(FP), Y0
+	VBROADCASTSS y+12(FP), Y1
+	READ
+	VPSRAD   $31, Y9, Y9
+	VANDPS   (R9)(CX*1), Y9, Y9
+	VPCMPEQD Y5, Y5, Y5
+	VPSRLD   $24, Y5, Y5
+
+	// Flat colour, as in a palette, needs no blending.
+	VPXOR  Y12, Y4, Y0
+	VPXOR  Y12, Y8, Y1
+	VPXOR  Y12, Y6, Y7
+	VPOR   Y1, Y0, Y0
+	VPOR   Y7, Y0, Y0
+	VPTEST Y0, Y0
+	JNZ    blend
+	LINEAR(Y12, Y0)
+	WEIGH(Y13)
+	LINEAR(Y12, Y0)
+	WEIGH(Y14)
+	LINEAR(Y12, Y0)
+	WEIGH(Y15)
+	JMP    nextHalf
+
+blend:
+	VBROADCASTSS perSub<>(SB), Y0
+	VCVTDQ2PS    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y0, Y2, Y2
+	VMULPS       Y0, Y3, Y3
+	CHANNEL(Y13)
+	CHANNEL(Y14)
+	CHANNEL(Y15)
+
+nextHalf:
+	ADDL $32, CX
+	SHRL $8, BX
+	JNZ  half
+
+	FOLD(Y13, X13)
+	FOLD(Y14, X14)
+	FOLD(Y15, X15)
+	VHADDPS X14, X13, X13
+	VHADDPS X15, X15, X15
+	VHADDPS X15, X13, X13
+	MOVQ    sums+40(FP), AX
+	VMOVUPS X13, (AX)
+	VZEROUPPER
+	RET
