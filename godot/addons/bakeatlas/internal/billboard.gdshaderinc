@@ -186,7 +186,7 @@ void fragment() {
 	LIGHT_VERTEX = point;
 	NORMAL = normalize(normal_to_view * mean_normal + 1e-6 * VIEW);
 	normal_length_and_lit_share = vec2(sqrt(min(dot(mean_normal, mean_normal) + ROUNDING_VARIANCE, 1.0)), surface.a);
-	ALBEDO = color / total * surface.a;
+	ALBEDO = color / total;
 	AO = surface.r;
 	ROUGHNESS = surface.g;
 	METALLIC = surface.b;

@@ -38,7 +38,7 @@ Choice choose_on_grid(Entry entry, vec2 yaw, vec2 pitch) {
 	vec2 within = place - cell;
 	ivec2 start = ivec2(cell);
 	ivec2 stride = ivec2(1);
-	// A cell is cut along its shorter diagonal on the sphere, which differs from quarter to quarter.
+	// Cells are cut along the edges of the octahedron, whose slant differs from quarter to quarter.
 	vec2 quarter = cell + 0.5 - last / 2.0;
 	if ((quarter.x * quarter.y > 0.0) != is_hemisphere) {
 		start.x += 1;
