@@ -65,6 +65,13 @@ func (l *loader) locate(a array, view, offset, accessorIndex int) (array, error)
 func decode[T float32 | uint32](a array) []T {
 	out := make([]T, a.count*a.width)
 	size := a.component.ByteSize()
+	if a.component == gltf.ComponentUshort && a.stride == a.width*size {
+		// Most indices are stored like this.
+		for i := range out {
+			out[i] = T(binary.LittleEndian.Uint16(a.data[2*i:]))
+		}
+		return out
+	}
 	for i := range a.count {
 		from, to := a.data[i*a.stride:], out[i*a.width:][:a.width]
 		for c := range to {

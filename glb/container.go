@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	utf8Mark        = "\xef\xbb\xbf"
 	glbMagic        = "glTF"
 	glbHeaderSize   = 12
 	chunkHeaderSize = 8
@@ -80,23 +81,27 @@ func truncated(has int, needs int64) error {
 	return FormatError(fmt.Sprintf("the file is truncated: it has %d of %d bytes", has, needs))
 }
 
-// jsonText undoes what editors and exporters do to JSON: byte-order marks, other encodings and padding.
 func jsonText(text []byte) ([]byte, error) {
-	text = bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))
-	wide := bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff"))
-	if len(text) > maxJSONBytes {
-		return nil, tooLarge(maxJSONBytes>>20, "MiB of JSON")
-	}
-	var err error
-	if wide {
-		text, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(text)
-	}
-	text = bytes.TrimRight(text, " \t\r\n\x00\x1a")
-	if err != nil || !bytes.HasPrefix(bytes.TrimLeft(text, " \t\r\n"), []byte("{")) {
+	text, err := plainText(text)
+	if err == nil && !bytes.HasPrefix(bytes.TrimLeft(text, " \t\r\n"), []byte("{")) {
 		return nil, FormatError("the file is not glTF: it starts with neither a GLB header nor a JSON object")
 	}
-	if !utf8.Valid(text) {
-		return charmap.Windows1252.NewDecoder().Bytes(text)
+	return text, err
+}
+
+// plainText undoes what editors and exporters do to text: byte-order marks, other encodings and padding.
+func plainText(text []byte) (_ []byte, err error) {
+	if len(text) > maxTextBytes {
+		return nil, tooLarge(maxTextBytes>>20, "MiB of text")
 	}
-	return text, nil
+	switch text = bytes.TrimPrefix(text, []byte(utf8Mark)); {
+	case bytes.HasPrefix(text, []byte("\xff\xfe")), bytes.HasPrefix(text, []byte("\xfe\xff")):
+		text, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(text)
+	case !utf8.Valid(text):
+		text, err = charmap.Windows1252.NewDecoder().Bytes(text)
+	}
+	if err != nil {
+		return nil, FormatError("the file's text has an unknown encoding")
+	}
+	return bytes.TrimRight(text, " \t\r\n\x00\x1a"), nil
 }

@@ -3,7 +3,12 @@ package glb
 // This file holds every rule by which Godot 4.6 parts from the glTF specification, and by which we follow
 // it. docs/models.md lists them, and the integration tests hold them against the engine.
 
-import "github.com/qmuntal/gltf"
+import (
+	"image"
+	"slices"
+
+	"github.com/qmuntal/gltf"
+)
 
 // engineMaterial builds the StandardMaterial3D that the engine makes of a material.
 func (l *loader) engineMaterial(source *materialSource) (*Material, error) {
@@ -43,12 +48,23 @@ func (l *loader) engineMaterial(source *materialSource) (*Material, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.BaseColorTexture, err = l.texture(textureIndex(base), sampling); err != nil || m.Unlit {
-		// An unlit material shows its base colour and nothing else.
-		return m, err
-	}
-	if m.MetallicRoughnessTexture, err = l.texture(textureIndex(metallicRoughness), sampling); err != nil {
+	if m.BaseColorTexture, err = l.texture(textureIndex(base), sampling); err != nil {
 		return nil, err
+	}
+	if source.specGloss != nil && m.BaseColorTexture != nil {
+		// Only a material with both of the extension's textures is converted.
+		if err := l.convertSpecGloss(m, source.specGloss); err != nil {
+			return nil, err
+		}
+	}
+	if m.Unlit {
+		m.MetallicRoughnessTexture = nil
+		return m, nil
+	}
+	if metallicRoughness != nil {
+		if m.MetallicRoughnessTexture, err = l.texture(&metallicRoughness.Index, sampling); err != nil {
+			return nil, err
+		}
 	}
 	if normal := source.NormalTexture; normal != nil {
 		m.NormalScale = valueOr(normal.Scale, 1)
@@ -72,15 +88,15 @@ func (l *loader) engineSampling(base *gltf.TextureInfo, transformed bool) (Textu
 	// The transform's rotation and UV set are ignored.
 	transform := struct{ Offset, Scale [2]float32 }{Scale: [2]float32{1, 1}}
 	if base != nil && transformed {
-		if _, err := extension(base.Extensions, "KHR_texture_transform", &transform); err != nil {
+		if _, err := l.extension(base.Extensions, "KHR_texture_transform", &transform); err != nil {
 			return Texture{}, err
 		}
 	}
 	return Texture{
 		Scale:  transform.Scale,
 		Offset: transform.Offset,
-		// There is one switch for both axes, and no mirrored repeat.
-		Clamp: sampler.WrapS != gltf.WrapRepeat || sampler.WrapT != gltf.WrapRepeat,
+		// The vertical axis decides for both, and a mirrored repeat clamps.
+		Clamp: sampler.WrapT != gltf.WrapRepeat,
 		// The filter for minification also magnifies.
 		Nearest: sampler.MinFilter == gltf.MinNearest || sampler.MinFilter == gltf.MinNearestMipMapNearest ||
 			sampler.MinFilter == gltf.MinNearestMipMapLinear,
@@ -106,3 +122,88 @@ func (l *loader) engineEmission(m *Material, source *materialSource, sampling Te
 
 // engineNormal is the normal, in its mesh's space, of every vertex of a primitive that has none.
 func engineNormal() [3]float32 { return [3]float32{0, 0, 1} }
+
+// engineTangents returns tangents for a primitive that has a normal map and no tangents of its own. Only
+// the importer derives them from the texture coordinates.
+func (l *loader) engineTangents(p *Primitive) [][4]float32 {
+	if l.settings.ensureTangents && p.UVs[0] != nil {
+		return generateTangents(p)
+	}
+	tangents := make([][4]float32, len(p.Normals))
+	for i, normal := range p.Normals {
+		tangents[i] = arbitraryTangent(widen(normal))
+	}
+	return tangents
+}
+
+// arbitraryTangent is the tangent that the engine's renderer gives a vertex that has none.
+func arbitraryTangent(n vec3) [4]float32 {
+	t, ok := vec3{n.z, -n.x, n.y}.cross(n).unit()
+	if !ok {
+		t, _ = vec3{1, 0, 0}.cross(n).unit()
+	}
+	return t.tangent(1)
+}
+
+// engineColor returns a channel of a vertex colour as the engine stores it: cut, not rounded, to a byte.
+func engineColor(channel float32) uint8 {
+	return uint8(min(max(float64(channel)*255, 0), 255))
+}
+
+// engineConstantMaps finishes a map that was converted from specular and glossiness. The engine drops a
+// channel that holds only its neutral value, and the factor of 1 then makes it fully rough or metal.
+func engineConstantMaps(metallicRoughness *image.NRGBA, glossVaries, hasMetal bool) {
+	for texel := range slices.Chunk(metallicRoughness.Pix, 4) {
+		if !glossVaries {
+			texel[1] = 255
+		}
+		if !hasMetal {
+			texel[2] = 255
+		}
+	}
+}
+
+// engineRoots returns the nodes at the top of the scene that the engine builds.
+func (l *loader) engineRoots(parents []int) ([]int, error) {
+	if l.singleRoot() {
+		return []int{0}, nil
+	}
+	if len(l.doc.Scenes) > 0 && !l.settings.everyScene {
+		scene, err := element(l.doc.Scenes, l.doc.Scene, "scene")
+		if err != nil {
+			return nil, err
+		}
+		return scene.Nodes, nil
+	}
+	var roots []int
+	for index, parent := range parents {
+		if parent == noNode {
+			roots = append(roots, index)
+		}
+	}
+	if len(roots) > 0 && !l.settings.everyScene {
+		l.warn("the file has no scene, so Godot draws nothing of it: export it again. All its nodes are drawn")
+	}
+	return roots, nil
+}
+
+// singleRoot reports whether node 0 is the engine's scene itself, as in a file that Godot exported.
+func (l *loader) singleRoot() bool {
+	return slices.Contains(l.doc.ExtensionsUsed, "GODOT_single_root")
+}
+
+// engineIgnores warns of what a node with a mesh asks for, and the engine leaves out.
+func (l *loader) engineIgnores(index int, mesh *gltf.Mesh) {
+	node := &l.doc.Nodes[index]
+	weights := mesh.Weights
+	if node.Weights != nil {
+		weights = node.Weights
+	}
+	if slices.ContainsFunc(weights, func(weight float64) bool { return weight != 0 }) {
+		l.warn("%s has default morph weights, which Godot starts at 0, so it is drawn in its basic shape: apply the shape keys",
+			label("node", node.Name, index))
+	}
+	if _, ok := node.Extensions["EXT_mesh_gpu_instancing"]; ok {
+		l.warn("%s has GPU instances, of which Godot draws one: export them as real nodes", label("node", node.Name, index))
+	}
+}

@@ -12,7 +12,7 @@ const sniffedBytes = 1024
 // unknown kind, and for what could be glTF's JSON.
 func identify(file []byte) string {
 	const export = ": export it from Blender as glTF 2.0"
-	head := string(bytes.TrimPrefix(file[:min(len(file), sniffedBytes)], []byte("\xef\xbb\xbf")))
+	head := string(bytes.TrimPrefix(file[:min(len(file), sniffedBytes)], []byte(utf8Mark)))
 	text := strings.ToLower(strings.TrimSpace(head))
 	switch {
 	case strings.HasPrefix(text, "{"):

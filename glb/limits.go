@@ -6,8 +6,12 @@ const (
 	// maxBytes bounds a model's files together with everything decoded from them. It also bounds time,
 	// because work that is repeated on shared data is charged each time.
 	maxBytes = 640 << 20
-	// maxJSONBytes is lower, because a data URI is copied twice on its way to a buffer.
-	maxJSONBytes = 128 << 20
+	// maxTextBytes is lower, because a data URI is copied twice on its way to a buffer.
+	maxTextBytes = 100 << 20
+	// jsonCost is charged for each byte of JSON that may be decoded many times, as that is slow.
+	jsonCost = 8
+	// nameCost is charged for each byte of a name, each time that it is searched for suffixes.
+	nameCost = 16
 	// maxJSONObjects and maxJSONValues bound the decoded document: "{}" can become 400 bytes.
 	maxJSONObjects = 400_000
 	maxJSONValues  = 4_000_000
@@ -17,6 +21,8 @@ const (
 	maxNodes      = 200_000
 	// maxDepth keeps every recursion over the tree shallow.
 	maxDepth = 1000
+	// maxPathBytes bounds the path of a file or of a node.
+	maxPathBytes = 4096
 	// maxWarnings keeps a broken file from flooding the terminal and the cache.
 	maxWarnings = 20
 )

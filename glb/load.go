@@ -38,7 +38,7 @@ func malformed(format string, args ...any) error {
 // What the files' content decides is a [FormatError] or an [UnsupportedError]. A model that is not there
 // gives [fs.ErrNotExist] itself. Any other error wraps the one from fsys.
 func Load(fsys fs.FS, name string, opts Options) (*Model, error) {
-	l := &loader{fsys: fsys, name: name, imported: opts.Imported}
+	l := &loader{fsys: fsys, name: name}
 	file, err := l.readFile(name)
 	if err != nil {
 		return nil, err
@@ -51,10 +51,17 @@ func Load(fsys fs.FS, name string, opts Options) (*Model, error) {
 		return nil, err
 	}
 	l.bin = bin
+	if err := l.checkRequiredExtensions(); err != nil {
+		return nil, err
+	}
+	if l.settings, err = l.readSettings(opts); err != nil {
+		return nil, err
+	}
 	roots, err := l.scene()
 	if err != nil {
 		return nil, err
 	}
+	l.advise(roots)
 	return &Model{Roots: roots, Warnings: l.warnings}, nil
 }
 
@@ -62,7 +69,7 @@ func Load(fsys fs.FS, name string, opts Options) (*Model, error) {
 type loader struct {
 	fsys     fs.FS
 	name     string
-	imported bool
+	settings settings
 	doc      *document
 	bin      []byte
 
@@ -71,7 +78,8 @@ type loader struct {
 	floats    memo[int, []float32]
 	images    memo[int, *Image]
 	materials memo[int, *Material]
-	meshes    memo[int, []*Primitive]
+	meshes    memo[posedMesh, []*Primitive]
+	skeletons memo[int, *skeleton]
 
 	// renumbered is scratch space with a zero for each vertex.
 	renumbered []uint32

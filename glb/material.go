@@ -1,6 +1,7 @@
 package glb
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -42,6 +43,9 @@ func (l *loader) material(reference *int) (*Material, error) {
 		if err != nil {
 			return nil, err
 		}
+		if l.settings.nameSuffixes && hasSuffix(m.Name, "alpha") {
+			m.Alpha = Blend
+		}
 		if !finite(m.BaseColor[:]) || !finite(m.Emission[:]) || !finite([]float32{m.Metallic, m.Roughness, m.NormalScale, m.AlphaCutoff}) {
 			return nil, malformed("%s has an infinite value", label("material", m.Name, index))
 		}
@@ -58,14 +62,14 @@ func (l *loader) materialSource(index int) (*materialSource, error) {
 		}
 		text = *raw
 	}
-	source, err := parseMaterial(text)
-	if err != nil {
-		return nil, FormatError(fmt.Sprintf("%v, in material %d", err, index))
+	source, err := l.parseMaterial(text)
+	if invalid, ok := errors.AsType[FormatError](err); ok {
+		return nil, FormatError(fmt.Sprintf("%v, in material %d", invalid, index))
 	}
-	return source, nil
+	return source, err
 }
 
-func parseMaterial(text []byte) (*materialSource, error) {
+func (l *loader) parseMaterial(text []byte) (*materialSource, error) {
 	source := new(materialSource)
 	if err := decodeJSON(text, &source.Material); err != nil {
 		return nil, err
@@ -81,13 +85,13 @@ func parseMaterial(text []byte) (*materialSource, error) {
 	_, source.unlit = source.Extensions["KHR_materials_unlit"]
 
 	strength := struct{ EmissiveStrength float64 }{1}
-	if _, err := extension(source.Extensions, "KHR_materials_emissive_strength", &strength); err != nil {
+	if _, err := l.extension(source.Extensions, "KHR_materials_emissive_strength", &strength); err != nil {
 		return nil, err
 	}
 	source.emissiveStrength = strength.EmissiveStrength
 
 	glossy := &specGloss{DiffuseFactor: [4]float64{1, 1, 1, 1}, SpecularFactor: [3]float64{1, 1, 1}}
-	found, err := extension(source.Extensions, "KHR_materials_pbrSpecularGlossiness", glossy)
+	found, err := l.extension(source.Extensions, "KHR_materials_pbrSpecularGlossiness", glossy)
 	if found {
 		source.specGloss = glossy
 	}

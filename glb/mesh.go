@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/qmuntal/gltf"
+
+	"github.com/bakeatlas/bakeatlas/internal/srgb"
 )
 
 // triangleCount tells from the document alone how many triangles a primitive has.
@@ -35,23 +37,31 @@ func (l *loader) triangleCount(source *gltf.Primitive) (int, error) {
 	}
 }
 
+// posedMesh is a mesh with the skin that poses it, or noSkin.
+type posedMesh struct{ mesh, skin int }
+
+const noSkin = -1
+
 // mesh returns the primitives of a mesh that have triangles.
-func (l *loader) mesh(index int) ([]*Primitive, error) {
-	return l.meshes.get(index, func() ([]*Primitive, error) {
-		mesh := &l.doc.Meshes[index]
+func (l *loader) mesh(key posedMesh) ([]*Primitive, error) {
+	return l.meshes.get(key, func() ([]*Primitive, error) {
+		mesh := &l.doc.Meshes[key.mesh]
 		var primitives []*Primitive
 		for _, source := range mesh.Primitives {
 			switch source.Mode {
 			case gltf.PrimitiveTriangles:
 			case gltf.PrimitiveTriangleStrip, gltf.PrimitiveTriangleFan:
-				l.warn("%s has triangle strips or fans, which Godot may not draw: export it as triangles", label("mesh", mesh.Name, index))
+				l.warn("%s has triangle strips or fans, which Godot may not draw: export it as triangles", label("mesh", mesh.Name, key.mesh))
 			default:
-				l.warn("%s has points or lines, which are left out", label("mesh", mesh.Name, index))
+				l.warn("%s has points or lines, which are left out", label("mesh", mesh.Name, key.mesh))
 			}
 			if count, _ := l.triangleCount(source); count == 0 {
 				continue
 			}
-			primitive, err := l.primitive(source)
+			primitive, used, err := l.primitive(source)
+			if err == nil && key.skin != noSkin {
+				err = l.pose(primitive, source.Attributes, used, l.skeletons[key.skin])
+			}
 			if err != nil {
 				return nil, err
 			}
@@ -89,81 +99,108 @@ func attribute[V vector](l *loader, attributes gltf.PrimitiveAttributes, name st
 	if err := l.spend(len(v.used), len(one)*wordSize); err != nil {
 		return nil, err
 	}
-	return gather(all, v.used), nil
-}
-
-// gather returns the elements at the given places, or nil for an attribute that is nil.
-func gather[V vector](all []V, places []uint32) []V {
-	if all == nil {
-		return nil
-	}
-	picked := make([]V, len(places))
-	for i, place := range places {
+	picked := make([]V, len(v.used))
+	for i, place := range v.used {
 		picked[i] = all[place]
 	}
-	return picked
+	return picked, nil
 }
 
-func (l *loader) primitive(source *gltf.Primitive) (*Primitive, error) {
-	p := new(Primitive)
-	var v vertices
-	var err error
+// primitive reads the attributes that a primitive's material needs.
+func (l *loader) primitive(source *gltf.Primitive) (p *Primitive, v vertices, err error) {
+	p = new(Primitive)
 	if p.Indices, v, err = l.triangles(source); err != nil {
-		return nil, err
+		return nil, v, err
 	}
 	if p.Material, err = l.material(source.Material); err != nil {
-		return nil, err
+		return nil, v, err
 	}
 	if p.Positions, err = attribute[[3]float32](l, source.Attributes, gltf.POSITION, v); err != nil {
-		return nil, err
+		return nil, v, err
 	}
-	if p.Normals, err = attribute[[3]float32](l, source.Attributes, gltf.NORMAL, v); err != nil {
-		return nil, err
+	if p.Normals, err = l.normals(source, v, len(p.Positions)); err != nil {
+		return nil, v, err
 	}
-	if p.Normals == nil {
-		if err := l.spend(len(p.Positions), 3*wordSize); err != nil {
-			return nil, err
-		}
-		p.Normals = slices.Repeat([][3]float32{engineNormal()}, len(p.Positions))
+	if p.Colors, err = l.colors(source, v, p.Material); err != nil {
+		return nil, v, err
 	}
 	if p.Material.textures() != [5]*Texture{} {
 		if p.UVs[0], err = attribute[[2]float32](l, source.Attributes, gltf.TEXCOORD_0, v); err != nil {
-			return nil, err
+			return nil, v, err
 		}
 	}
-	if p.Colors, err = l.colors(source, v); err != nil {
+	if p.Material.NormalTexture == nil {
+		return p, v, nil
+	}
+	if p.Tangents, err = attribute[[4]float32](l, source.Attributes, gltf.TANGENT, v); err != nil || p.Tangents != nil {
+		return p, v, err
+	}
+	if err := l.spend(len(p.Positions), tangentBytesPerVertex); err != nil {
+		return nil, v, err
+	}
+	p.Tangents = l.engineTangents(p)
+	return p, v, nil
+}
+
+// normals returns a unit normal for each of count vertices.
+func (l *loader) normals(source *gltf.Primitive, v vertices, count int) ([][3]float32, error) {
+	stated, err := attribute[[3]float32](l, source.Attributes, gltf.NORMAL, v)
+	if err != nil || stated != nil && !slices.ContainsFunc(stated, notUnit) {
+		return stated, err
+	}
+	if err := l.spend(count, 3*wordSize); err != nil {
 		return nil, err
 	}
-	if p.Material.NormalTexture != nil {
-		if p.Tangents, err = attribute[[4]float32](l, source.Attributes, gltf.TANGENT, v); err != nil {
-			return nil, err
-		}
-		if p.Tangents == nil {
-			p.Tangents = slices.Repeat([][4]float32{{1, 0, 0, 1}}, len(p.Positions))
+	normals := slices.Repeat([][3]float32{engineNormal()}, count)
+	for i, normal := range stated {
+		if direction, ok := widen(normal).unit(); ok {
+			normals[i] = direction.narrow()
 		}
 	}
-	return p, nil
+	return normals, nil
+}
+
+func notUnit(n [3]float32) bool {
+	const tolerance = 1e-3
+	squared := widen(n).dot(widen(n))
+	return squared < 1-tolerance || squared > 1+tolerance
 }
 
 // colors returns a primitive's vertex colours, which are stored with or without alpha.
-func (l *loader) colors(source *gltf.Primitive, v vertices) ([][4]float32, error) {
+func (l *loader) colors(source *gltf.Primitive, v vertices, m *Material) ([][4]float32, error) {
 	index, ok := source.Attributes[gltf.COLOR_0]
 	if !ok {
 		return nil, nil
 	}
-	if _, err := l.shaped(index, gltf.COLOR_0, 3); err != nil {
-		return attribute[[4]float32](l, source.Attributes, gltf.COLOR_0, v)
+	if err := l.spend(len(m.Name), nameCost); err != nil {
+		return nil, err
 	}
-	opaque, err := attribute[[3]float32](l, source.Attributes, gltf.COLOR_0, v)
+	isSRGB := l.settings.nameSuffixes && hasSuffix(withoutSuffix(m.Name, "alpha"), "vcol")
+	if stored, err := element(l.doc.Accessors, index, "accessor"); err == nil && stored.Type == gltf.AccessorVec3 {
+		return readColors[[3]float32](l, source, v, isSRGB)
+	}
+	return readColors[[4]float32](l, source, v, isSRGB)
+}
+
+func readColors[V [3]float32 | [4]float32](l *loader, source *gltf.Primitive, v vertices, isSRGB bool) ([][4]float32, error) {
+	const alpha = 3
+	stated, err := attribute[V](l, source.Attributes, gltf.COLOR_0, v)
+	if err == nil {
+		err = l.spend(len(stated), 4*wordSize)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if err := l.spend(len(opaque), 4*wordSize); err != nil {
-		return nil, err
-	}
-	colors := make([][4]float32, len(opaque))
-	for i, c := range opaque {
-		colors[i] = [4]float32{c[0], c[1], c[2], 1}
+	colors := make([][4]float32, len(stated))
+	for i, color := range stated {
+		colors[i][alpha] = 1
+		for c := range len(color) {
+			if level := engineColor(color[c]); isSRGB && c != alpha {
+				colors[i][c] = srgb.Decode(level)
+			} else {
+				colors[i][c] = float32(level) / 255
+			}
+		}
 	}
 	return colors, nil
 }

@@ -21,20 +21,20 @@ type Node struct {
 	Children []*Node
 }
 
-// Primitive is a list of triangles with one material, with skins and morph targets already applied.
-// Every attribute is nil or as long as Positions, and every value is finite.
+// Primitive is a list of triangles with one material, with its skin already applied.
+// Every attribute is nil or as long as Positions, every value is finite, and every vertex is used.
 type Primitive struct {
 	// Indices has three valid indices for each triangle, counter-clockwise from the front.
 	Indices   []uint32
 	Positions [][3]float32
-	// Normals is never nil.
+	// Normals is never nil, and has unit vectors.
 	Normals [][3]float32
 	// Tangents is set where the material has a normal map. The bitangent is cross(normal, xyz) * w.
 	Tangents [][4]float32
-	// UVs has the two sets of texture coordinates. A missing set reads as zeros.
+	// UVs has the two sets of texture coordinates. A missing set reads as zeros. Godot reads every
+	// map with the first, so [Load] fills only that, and only if the material has a texture.
 	UVs [2][][2]float32
-	// Colors are linear with straight alpha, and multiply the base colour. They are nil where the
-	// engine ignores them.
+	// Colors are linear with straight alpha, and multiply the base colour. They may be nil.
 	Colors [][4]float32
 	// Material is never nil.
 	Material *Material
@@ -93,7 +93,7 @@ type Texture struct {
 type Image struct {
 	// Name is for messages.
 	Name string
-	// Path is the file that Data came from, or empty for an embedded image.
+	// Path is the file that Data came from, or empty for an embedded or converted image.
 	Path string
 	// Data is a PNG, JPEG or WebP file. It must not be changed.
 	Data []byte

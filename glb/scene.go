@@ -2,38 +2,182 @@ package glb
 
 import (
 	"github.com/go-gl/mathgl/mgl64"
-	"github.com/qmuntal/gltf"
+
+	"github.com/bakeatlas/bakeatlas/internal/portable"
 )
 
+// part is one instance of a node, before any geometry is read. The importer's rules and the limits
+// work on parts, so that nothing is read for a model that is refused or a mesh that is dropped.
+type part struct {
+	index     int
+	transform mgl64.Mat4
+	hidden    bool
+	mesh      *posedMesh
+	children  []*part
+}
+
 func (l *loader) scene() ([]*Node, error) {
-	scene, err := element(l.doc.Scenes, l.doc.Scene, "scene")
+	h, err := newHierarchy(l.doc)
 	if err != nil {
 		return nil, err
 	}
-	return l.nodes(scene.Nodes, 0)
+	roots, err := l.engineRoots(h.parents)
+	if err != nil {
+		return nil, err
+	}
+	o := outliner{loader: l, hierarchy: h, open: make([]bool, len(l.doc.Nodes))}
+	parts, err := o.outline(roots)
+	if err != nil {
+		return nil, err
+	}
+	parts = l.applyImporter(parts, h)
+	if err := l.measure(parts, new(totals)); err != nil {
+		return nil, err
+	}
+	return l.nodes(parts, mgl64.Ident4())
 }
 
-func (l *loader) nodes(indices []int, depth int) ([]*Node, error) {
-	if depth > maxDepth {
-		return nil, tooLarge(maxDepth, "levels of nodes")
+// outliner turns nodes into parts.
+type outliner struct {
+	*loader
+	*hierarchy
+	// open marks the ancestors of the node in hand.
+	open  []bool
+	count int
+	// placed has the first part of each node, if the file has skins.
+	placed  map[int]*part
+	skinned []*part
+}
+
+func (o *outliner) outline(roots []int) ([]*part, error) {
+	if len(o.doc.Skins) > 0 {
+		o.placed = map[int]*part{}
 	}
-	var nodes []*Node
+	parts, err := o.parts(roots, 1)
+	if err != nil {
+		return nil, err
+	}
+	// A skinned mesh ignores its own node's place. As in the engine, it moves beside its joints.
+	for _, mesh := range o.skinned {
+		holder := o.skeletons[mesh.mesh.skin].holder
+		if parent := o.placed[holder]; parent != nil {
+			parent.children = append(parent.children, mesh)
+			continue
+		}
+		if err := o.spend(o.depth(holder), matrixBytes); err != nil {
+			return nil, err
+		}
+		mesh.transform = o.transformWithin(noNode, holder, o.hierarchy)
+		parts = append(parts, mesh)
+	}
+	return parts, nil
+}
+
+func (o *outliner) parts(indices []int, depth int) ([]*part, error) {
+	var parts []*part
 	for _, index := range indices {
-		source, err := element(l.doc.Nodes, index, "node")
+		p, err := o.part(index, depth)
 		if err != nil {
 			return nil, err
 		}
-		node := &Node{Name: source.Name, Transform: source.Matrix}
-		if source.Matrix == gltf.DefaultMatrix {
-			t, r, s := source.Translation, source.Rotation, source.Scale
-			node.Transform = mgl64.Translate3D(t[0], t[1], t[2]).Mul4(mgl64.Quat{W: r[3], V: mgl64.Vec3{r[0], r[1], r[2]}}.Normalize().Mat4()).Mul4(mgl64.Scale3D(s[0], s[1], s[2]))
+		if p.mesh != nil && p.mesh.skin != noSkin {
+			o.skinned = append(o.skinned, &part{index: index, transform: mgl64.Ident4(), hidden: p.hidden, mesh: p.mesh})
+			if p.mesh = nil; len(p.children) == 0 && !o.joints[index] {
+				continue
+			}
 		}
-		if source.Mesh != nil {
-			if node.Mesh, err = l.mesh(*source.Mesh); err != nil {
+		if o.placed != nil && o.placed[index] == nil {
+			o.placed[index] = p
+		}
+		parts = append(parts, p)
+	}
+	return parts, nil
+}
+
+func (o *outliner) part(index, depth int) (*part, error) {
+	node, err := element(o.doc.Nodes, index, "node")
+	switch o.count++; {
+	case err != nil:
+		return nil, err
+	case o.open[index]:
+		return nil, cycle(o.doc, index)
+	case depth > maxDepth:
+		return nil, errTooDeep()
+	case o.count > maxNodes:
+		return nil, tooLarge(maxNodes, "nodes")
+	}
+	// Names are searched for suffixes once for each instance.
+	if err := o.spend(len(node.Name), nameCost); err != nil {
+		return nil, err
+	}
+	visibility := struct{ Visible bool }{true}
+	if _, err := o.extension(node.Extensions, "KHR_node_visibility", &visibility); err != nil {
+		return nil, err
+	}
+	p := &part{index: index, transform: localTransform(node), hidden: !visibility.Visible}
+	if node.Mesh != nil {
+		if _, err := element(o.doc.Meshes, *node.Mesh, "mesh"); err != nil {
+			return nil, err
+		}
+		p.mesh = &posedMesh{mesh: *node.Mesh, skin: noSkin}
+		if node.Skin != nil {
+			if _, err := o.skeleton(*node.Skin, o.hierarchy); err != nil {
+				return nil, err
+			}
+			p.mesh.skin = *node.Skin
+		}
+	}
+	o.open[index] = true
+	p.children, err = o.parts(node.Children, depth+1)
+	o.open[index] = false
+	return p, err
+}
+
+type totals struct{ triangles, primitives int }
+
+// measure refuses parts that, with each instance counted, are too much to draw.
+func (l *loader) measure(parts []*part, sum *totals) error {
+	for _, p := range parts {
+		if err := l.measure(p.children, sum); err != nil {
+			return err
+		}
+		if p.mesh == nil {
+			continue
+		}
+		for _, primitive := range l.doc.Meshes[p.mesh.mesh].Primitives {
+			count, err := l.triangleCount(primitive)
+			if err != nil {
+				return err
+			}
+			if count > maxTriangles-sum.triangles {
+				return tooLarge(maxTriangles, "triangles, with each instance counted")
+			}
+			sum.triangles += count
+			if sum.primitives++; sum.primitives > maxPrimitives {
+				return tooLarge(maxPrimitives, "primitives, with each instance counted")
+			}
+		}
+	}
+	return nil
+}
+
+// nodes reads the parts' geometry.
+func (l *loader) nodes(parts []*part, parentWorld mgl64.Mat4) ([]*Node, error) {
+	var nodes []*Node
+	for _, p := range parts {
+		node := &Node{Name: l.doc.Nodes[p.index].Name, Transform: p.transform, Hidden: p.hidden}
+		world := portable.Mul4(parentWorld, p.transform)
+		if !fitsFloat32(p.transform[:]...) || !fitsFloat32(world[:]...) {
+			return nil, malformed("%s has a NaN or infinite transform", label("node", node.Name, p.index))
+		}
+		var err error
+		if p.mesh != nil {
+			l.engineIgnores(p.index, &l.doc.Meshes[p.mesh.mesh])
+			if node.Mesh, err = l.mesh(*p.mesh); err != nil {
 				return nil, err
 			}
 		}
-		if node.Children, err = l.nodes(source.Children, depth+1); err != nil {
+		if node.Children, err = l.nodes(p.children, world); err != nil {
 			return nil, err
 		}
 		nodes = append(nodes, node)

@@ -21,7 +21,7 @@ func (l *loader) texture(index *int, sampling Texture) (*Texture, error) {
 		return nil, nil
 	}
 	var webP struct{ Source *int }
-	if _, err := extension(source.Extensions, "EXT_texture_webp", &webP); err != nil {
+	if _, err := l.extension(source.Extensions, "EXT_texture_webp", &webP); err != nil {
 		return nil, err
 	}
 	image := source.Source

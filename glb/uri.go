@@ -38,7 +38,6 @@ func (l *loader) readURI(uri string) (data []byte, file string, err error) {
 
 // resolveURI turns a URI in the file model into a path inside the same root, or refuses it.
 func resolveURI(model, uri string) (string, error) {
-	const maxPathBytes = 4096
 	relative := strings.ReplaceAll(percentDecode(uri), `\`, "/")
 	file := path.Join(path.Dir(model), relative)
 	problem := ""

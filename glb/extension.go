@@ -1,0 +1,67 @@
+package glb
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/qmuntal/gltf"
+)
+
+func (l *loader) checkRequiredExtensions() error {
+	for _, name := range l.doc.ExtensionsRequired {
+		if err := l.checkRequired(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkRequired refuses an extension that we cannot honour, and says how to do without it.
+func (l *loader) checkRequired(name string) error {
+	advice := "export the model without it"
+	switch name {
+	case "KHR_texture_transform", "KHR_materials_unlit", "KHR_materials_emissive_strength",
+		"KHR_materials_pbrSpecularGlossiness", "KHR_node_visibility", "EXT_texture_webp":
+		return nil
+	case "KHR_lights_punctual", "KHR_animation_pointer", "GODOT_single_root",
+		"OMI_collider", "OMI_physics_body", "OMI_physics_shape":
+		return nil // Godot loads these, and they do not change a still model under our light.
+	case "KHR_materials_transmission", "KHR_materials_volume", "KHR_materials_ior", "KHR_materials_clearcoat",
+		"KHR_materials_sheen", "KHR_materials_specular", "KHR_materials_iridescence", "KHR_materials_anisotropy",
+		"KHR_materials_dispersion", "KHR_materials_diffuse_transmission", "KHR_materials_variants":
+		// These only refine a material that is whole without them.
+		l.warn("the model requires the extension %q, so Godot refuses it: %s. It is drawn with plain materials", name, advice)
+		return nil
+	case "KHR_draco_mesh_compression":
+		advice = `export it again without Draco (in Blender, untick "Compression")`
+	case "EXT_meshopt_compression", "KHR_meshopt_compression":
+		advice = "export it again without meshopt compression (for gltfpack, use -noq and no -c)"
+	case "KHR_mesh_quantization":
+		advice = "export it again without quantization (for gltfpack, use -noq)"
+	case "KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds":
+		advice = "export it again with PNG, JPEG or WebP textures"
+	case "EXT_mesh_gpu_instancing":
+		advice = `export it again with real nodes (in Blender, untick "GPU Instances")`
+	}
+	return UnsupportedError(fmt.Sprintf("the model requires the extension %.100q, which is not supported: %s", name, advice))
+}
+
+// extension decodes the named extension into value, and reports whether it was there.
+func (l *loader) extension(all gltf.Extensions, name string, value any) (bool, error) {
+	entry, ok := all[name]
+	if !ok {
+		return false, nil
+	}
+	// The entry is raw JSON, unless the program has registered a type for it with the library.
+	text, err := json.Marshal(entry)
+	if err == nil {
+		if err := l.spend(len(text), jsonCost); err != nil {
+			return false, err
+		}
+		err = decodeJSON(text, value)
+	}
+	if err != nil {
+		return false, FormatError(fmt.Sprintf("%v, in %s", err, name))
+	}
+	return true, nil
+}
