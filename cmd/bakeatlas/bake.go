@@ -79,7 +79,7 @@ func reportBake(out *output, r *bake.Result, took time.Duration) {
 		state += ", without a mod that failed"
 	}
 	out.result(
-		bakeResult{Event: "result", Baked: r.Baked, Kept: r.Kept, Removed: r.Removed, Failed: r.Failed, Updated: r.Baked, Cache: r.Cache},
+		bakeResult{Event: "result", Baked: r.Baked, Kept: r.Kept, Removed: r.Removed, Failed: r.Failed, Updated: r.Updated, Cache: r.Cache},
 		fmt.Sprintf("%d baked, %d kept, %d removed, %d failed in %.2f s; %s",
 			len(r.Baked), len(r.Kept), len(r.Removed), len(r.Failed), took.Seconds(), state))
 }

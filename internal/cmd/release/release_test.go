@@ -5,9 +5,11 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"debug/elf"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -61,11 +63,40 @@ func (b bench) unzip(name string) {
 	must(b.t, os.CopyFS(b.dir, archive))
 }
 
-// wine gives the variables for a Windows of the test's own.
-func (b bench) wine() []string {
-	variables := []string{"WINEPREFIX=" + b.t.TempDir(), "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="}
-	b.t.Cleanup(func() { b.run(b.dir, variables, "wineserver", "-w") })
-	return variables
+// startWine gives the path of Wine, and the variables for a Windows of the test's own.
+func (b bench) startWine() (wine string, variables []string) {
+	wine, err := exec.LookPath(cmp.Or(os.Getenv("WINE"), "wine"))
+	must(b.t, err)
+	server := filepath.Join(filepath.Dir(wine), "wineserver")
+	variables = []string{"WINEPREFIX=" + b.t.TempDir(), "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="}
+	// Wine's services inherit the outputs of its first program, so those must be no pipes that we wait on.
+	for _, command := range []*exec.Cmd{exec.Command(server, "-p"), exec.Command(wine, "cmd", "/c", "exit")} {
+		command.Env = append(os.Environ(), variables...)
+		must(b.t, command.Run())
+	}
+	b.t.Cleanup(func() { b.run(b.dir, variables, server, "-k") })
+	return wine, variables
+}
+
+// dropModOnScript runs the modder's script as shipped, except that it ends after the first bake.
+func (b bench) dropModOnScript(wine string, variables []string) {
+	const mod = "trees (new)"
+	script, err := os.ReadFile(filepath.Join(b.dir, addonFolder, "modding/preview-mod.bat"))
+	must(b.t, err)
+	shipped := strings.NewReplacer("@PACK@", "My Game.zip", " --watch --serve --open", "").Replace(string(script))
+	game, err := readMembers(filepath.Join(b.dir, "game"), ".")
+	must(b.t, err)
+	pack, err := packZip(game)
+	must(b.t, err)
+	installed := filepath.Join(b.dir, "My Game")
+	must(b.t, os.CopyFS(installed, os.DirFS(filepath.Join(b.dir, addonFolder, "bin/windows-amd64"))))
+	must(b.t, os.CopyFS(filepath.Join(b.dir, mod), os.DirFS(filepath.Join(b.dir, "autumn"))))
+	must(b.t, os.WriteFile(filepath.Join(installed, "My Game.zip"), pack, 0o666))
+	must(b.t, os.WriteFile(filepath.Join(installed, "preview-mod.bat"), []byte(shipped), 0o666))
+	printed := b.run(installed, variables, wine, "cmd", "/c", "preview-mod.bat", `..\`+mod)
+	if !strings.Contains(printed, " 0 failed") || !strings.Contains(printed, `\Local\bakeatlas\My Game.zip\`+mod+".cache") {
+		b.t.Errorf("it printed %q", printed)
+	}
 }
 
 func TestRelease(t *testing.T) {
@@ -86,7 +117,7 @@ func TestRelease(t *testing.T) {
 	for profile := range profiles() {
 		want[profile] = b.bake(profile, nil, unpacked)
 	}
-	wine := b.wine()
+	wine, windows := b.startWine()
 
 	subtest := func(name string, test func(bench)) {
 		t.Run(name, func(t *testing.T) { test(bench{t: t, checkout: b.checkout, dir: b.dir}) })
@@ -112,10 +143,12 @@ func TestRelease(t *testing.T) {
 
 	subtest("the binary is static and tells its version", func(b bench) { b.checkBinary(unpacked) })
 	subtest("each archive has the licences", func(b bench) { b.checkLicences(prefix+"-linux-amd64", prefix+"-windows-amd64", addonFolder) })
-	subtest("files are confined and replaced safely on Windows", func(b bench) {
-		b.run(b.checkout, append(environment("windows-amd64"), wine...), "go", "test", "-trimpath", "-vet=off", "-exec", "wine", "./internal/gamefs", "./internal/safefile")
+	subtest("files are confined, watched and replaced safely on Windows", func(b bench) {
+		b.run(b.checkout, append(environment("windows-amd64"), windows...),
+			"go", "test", "-trimpath", "-vet=off", "-exec", wine, "./internal/gamefs", "./internal/safefile", "./internal/watch")
 	})
-	sameBytes("Windows", wine, given("wine", prefix+"-windows-amd64/bakeatlas.exe"))
+	subtest("a mod dropped on the script is baked on Windows", func(b bench) { b.dropModOnScript(wine, windows) })
+	sameBytes("Windows", windows, given(wine, prefix+"-windows-amd64/bakeatlas.exe"))
 	sameBytes("the addon's arm64 binary", nil, given("qemu-aarch64", addonFolder+"/bin/linux-arm64/bakeatlas"))
 	sameBytes("a processor without FMA or AVX2", []string{"GODEBUG=cpu.fma=off,cpu.avx2=off"}, given(unpacked))
 	sameBytes("one job", nil, given(unpacked, "--jobs", "1"))
