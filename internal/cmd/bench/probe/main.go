@@ -1,0 +1,101 @@
+// Command probe is the small program that the benchmark needs beside bakeatlas.
+//
+//	probe measure COMMAND...   runs the command, and prints its nanoseconds and its peak memory in bytes
+//	probe hash FOLDER          reads and hashes every file, on all cores
+//	probe decode FOLDER        decodes every image with Go's standard library, on all cores
+//
+// Measuring has a process of its own because Linux counts a parent's peak memory towards its child's.
+package main
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"image"
+	_ "image/jpeg"
+	_ "image/png"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	_ "golang.org/x/image/webp"
+	"golang.org/x/sync/errgroup"
+)
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "probe:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	switch {
+	case len(args) >= 2 && args[0] == "measure":
+		return measure(exec.Command(args[1], args[2:]...))
+	case len(args) == 2 && args[0] == "hash":
+		return eachFile(args[1], hash)
+	case len(args) == 2 && args[0] == "decode":
+		return eachFile(args[1], decode)
+	}
+	return errors.New("usage: probe measure COMMAND... | hash FOLDER | decode FOLDER")
+}
+
+func measure(command *exec.Cmd) error {
+	command.Stdout, command.Stderr = os.Stderr, os.Stderr
+	start := time.Now()
+	if err := command.Start(); err != nil {
+		return err
+	}
+	peakBytes, err := waitForPeak(command)
+	if err == nil {
+		fmt.Println(time.Since(start).Nanoseconds(), peakBytes)
+	}
+	return err
+}
+
+// eachFile gives every core a buffer of its own, so that no time goes to collecting garbage.
+func eachFile(folder string, use func(path string, buffer []byte) error) error {
+	const bufferBytes = 256 << 10
+	var group errgroup.Group
+	buffers := make(chan []byte, runtime.GOMAXPROCS(0))
+	for range cap(buffers) {
+		buffers <- make([]byte, bufferBytes)
+	}
+	err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			group.Go(func() error {
+				buffer := <-buffers
+				defer func() { buffers <- buffer }()
+				return use(path, buffer)
+			})
+		}
+		return err
+	})
+	return errors.Join(err, group.Wait())
+}
+
+func hash(path string, buffer []byte) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	// Hiding the file's WriteTo makes the copy use our buffer.
+	_, err = io.CopyBuffer(sha256.New(), struct{ io.Reader }{file}, buffer)
+	return err
+}
+
+func decode(path string, _ []byte) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	_, _, err = image.Decode(bytes.NewReader(data))
+	return err
+}
