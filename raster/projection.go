@@ -8,7 +8,8 @@ import (
 
 // A picture is drawn as cells of 16 samples. A pixel is one cell, or in a small sprite several.
 const (
-	samplesPerCell = 16
+	samplesAcross  = 4
+	samplesPerCell = samplesAcross * samplesAcross
 	// Vertices snap to 1/256 of a cell, so that edge tests are exact.
 	subCellBits  = 8
 	subsPerCell  = 1 << subCellBits

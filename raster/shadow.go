@@ -11,6 +11,15 @@ type shadowMap struct {
 	camera
 	// depth has a row of cells after another.
 	depth []perSample
+	// bias is how far, in cells, something must be in front of a point to shade it.
+	bias float32
+}
+
+// engineBias is that distance in metres for a DirectionalLight3D as Godot makes it: a share of the depth
+// that its map spans, which is at least the model's and the light's pancake size.
+func engineBias(modelDepth float64) float64 {
+	const shadowBiasPercent, softShadowScale, pancakeMetres = 0.1, 2, 20
+	return (modelDepth + pancakeMetres) * (shadowBiasPercent / 100 * softShadowScale)
 }
 
 // castShadows draws the model from the sun, on a grid twice as fine as a sprite of the given size.
@@ -24,6 +33,7 @@ func (r *renderer) castShadows() (*shadowMap, error) {
 		view: view, left: seen.low[0], top: seen.high[1], middle: seen.centre()[2], cellsPerMetre: perMetre,
 		width: int(width*perMetre) + 1, height: int(height*perMetre) + 1,
 	}}
+	m.bias = float32(engineBias(seen.high[2]-seen.low[2]) * perMetre)
 	m.depth = make([]perSample, m.width*m.height)
 	err := r.eachTile(m.camera, maxWork, r.parallel, func(t *tile) {
 		t.findNearest(blendShadesAt)
@@ -51,7 +61,6 @@ func (m *shadowMap) seenBy(c *camera) *shadows {
 // sunShare returns the weight of the hit's samples that the sun reaches.
 func (s *shadows) sunShare(f *facet, tile span, h hit, weights *perSample) (lit float32) {
 	const (
-		samplesAcross = 4
 		// The map's sample is up to this many cells from the point, so a surface must be allowed to rise
 		// that far along its own slope before it counts as shading itself.
 		reach    = math.Sqrt2 / samplesAcross
@@ -62,7 +71,7 @@ func (s *shadows) sunShare(f *facet, tile span, h hit, weights *perSample) (lit 
 	slope := clamp(sqrt(mul(normal.x, normal.x)+mul(normal.y, normal.y))/abs(normal.z), 0, steepest)
 	x, y := h.place()
 	corner := s.toSun.apply(vec{x + float32(tile.left), y + float32(tile.top), f.depth.at(x, y)}).plus(s.offset)
-	corner.z += mul(reach, slope+1)
+	corner.z += max(mul(reach, slope+1), s.bias)
 
 	lastX, lastY := float32(s.width*samplesAcross-1), float32(s.height*samplesAcross-1)
 	for left := h.samples; left != 0; left = left.rest() {
