@@ -7,8 +7,10 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/portable"
 )
 
-// advise warns of what is drawn as the engine draws it, but is seldom what the author meant.
-func (l *loader) advise(roots []*Node) {
+// Advice warns of what is drawn as the engine draws it, but is seldom what the author meant. [Load] ends
+// the model's Warnings with it. A changed copy of the tree can be asked again, to see what still holds.
+func (m *Model) Advice() []string {
+	var advice warnings
 	// firstLevels has the first visible node of each family of levels of detail.
 	firstLevels := map[string]*Node{}
 	var visit func(nodes []*Node, parentMirrored bool) (drawn bool)
@@ -20,7 +22,7 @@ func (l *loader) advise(roots []*Node) {
 			}
 			mirrored := parentMirrored != (determinant < 0)
 			if mirrored && slices.ContainsFunc(node.Mesh, litOnBothSides) {
-				l.warn("node %.200q is mirrored and double-sided, so Godot lights it from behind: apply its scale", node.Name)
+				advice.warn("node %.200q is mirrored and double-sided, so Godot lights it from behind: apply its scale", node.Name)
 			}
 			if !visit(node.Children, mirrored) && len(node.Mesh) == 0 {
 				continue
@@ -31,13 +33,14 @@ func (l *loader) advise(roots []*Node) {
 			if first == nil {
 				firstLevels[family] = node
 			} else if _, firstLevel := levelOfDetail(first.Name); firstLevel != level {
-				l.warn("the model holds several levels of detail (%.200q and %.200q), which are drawn on top of each other: "+
+				advice.warn("the model holds several levels of detail (%.200q and %.200q), which are drawn on top of each other: "+
 					"export only one, or remove the others in onBake", first.Name, node.Name)
 			}
 		}
 		return drawn
 	}
-	visit(roots, false)
+	visit(m.Roots, false)
+	return advice
 }
 
 func litOnBothSides(p *Primitive) bool { return p.Material.DoubleSided && !p.Material.Unlit }

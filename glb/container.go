@@ -91,13 +91,16 @@ func jsonText(text []byte) ([]byte, error) {
 
 // plainText undoes what editors and exporters do to text: byte-order marks, other encodings and padding.
 func plainText(text []byte) (_ []byte, err error) {
-	if len(text) > maxTextBytes {
-		return nil, tooLarge(maxTextBytes>>20, "MiB of text")
-	}
-	switch text = bytes.TrimPrefix(text, []byte(utf8Mark)); {
+	// A byte of another encoding can become this many.
+	const mostGrowth = 3
+	text = bytes.TrimPrefix(text, []byte(utf8Mark))
+	isUTF8 := utf8.Valid(text)
+	switch {
+	case len(text) > maxTextBytes || !isUTF8 && len(text) > maxTextBytes/mostGrowth:
+		return nil, tooLarge(maxTextBytes>>20, "MiB of text (a third of that if it is not UTF-8)")
 	case bytes.HasPrefix(text, []byte("\xff\xfe")), bytes.HasPrefix(text, []byte("\xfe\xff")):
 		text, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(text)
-	case !utf8.Valid(text):
+	case !isUTF8:
 		text, err = charmap.Windows1252.NewDecoder().Bytes(text)
 	}
 	if err != nil {

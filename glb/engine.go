@@ -193,11 +193,14 @@ func (l *loader) singleRoot() bool {
 }
 
 // engineIgnores warns of what a node with a mesh asks for, and the engine leaves out.
-func (l *loader) engineIgnores(index int, mesh *gltf.Mesh) {
+func (l *loader) engineIgnores(index int, mesh *gltf.Mesh) error {
 	node := &l.doc.Nodes[index]
 	weights := mesh.Weights
 	if node.Weights != nil {
 		weights = node.Weights
+	}
+	if err := l.spend(len(weights), 1); err != nil {
+		return err
 	}
 	if slices.ContainsFunc(weights, func(weight float64) bool { return weight != 0 }) {
 		l.warn("%s has default morph weights, which Godot starts at 0, so it is drawn in its basic shape: apply the shape keys",
@@ -206,4 +209,5 @@ func (l *loader) engineIgnores(index int, mesh *gltf.Mesh) {
 	if _, ok := node.Extensions["EXT_mesh_gpu_instancing"]; ok {
 		l.warn("%s has GPU instances, of which Godot draws one: export them as real nodes", label("node", node.Name, index))
 	}
+	return nil
 }

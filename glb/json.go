@@ -11,13 +11,15 @@ import (
 )
 
 func checkJSONSize(text []byte) error {
-	objects, values := 0, 0
+	objects, keys, values := 0, 0, 0
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
 			i = stringEnd(text, i) - 1
 		case '{':
 			objects++
+		case ':':
+			keys++
 		case ',', '[':
 			values++
 		case 'n':
@@ -27,6 +29,8 @@ func checkJSONSize(text []byte) error {
 	switch {
 	case objects > maxJSONObjects:
 		return tooLarge(maxJSONObjects, "JSON objects")
+	case keys > maxJSONKeys:
+		return tooLarge(maxJSONKeys, "JSON keys")
 	case values > maxJSONValues:
 		return tooLarge(maxJSONValues, "JSON values")
 	}
@@ -48,7 +52,9 @@ func stringEnd(text []byte, start int) int {
 
 // decodeJSON is json.Unmarshal with the tolerance of Godot's parser, and with errors for a modder.
 func decodeJSON(text []byte, value any) error {
-	if json.Unmarshal(text, value) == nil {
+	// Most files are strict already, but a large one is not worth the risk of decoding it twice.
+	const largeBytes = 1 << 20
+	if len(text) < largeBytes && json.Unmarshal(text, value) == nil {
 		return nil
 	}
 	text = strictJSON(text)

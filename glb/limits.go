@@ -5,15 +5,16 @@ import "fmt"
 const (
 	// maxBytes bounds a model's files together with everything decoded from them. It also bounds time,
 	// because work that is repeated on shared data is charged each time.
-	maxBytes = 640 << 20
+	maxBytes = 512 << 20
 	// maxTextBytes is lower, because a data URI is copied twice on its way to a buffer.
 	maxTextBytes = 100 << 20
 	// jsonCost is charged for each byte of JSON that may be decoded many times, as that is slow.
 	jsonCost = 8
 	// nameCost is charged for each byte of a name, each time that it is searched for suffixes.
 	nameCost = 16
-	// maxJSONObjects and maxJSONValues bound the decoded document: "{}" can become 400 bytes.
+	// These bound the decoded document: "{}" can become 400 bytes, and a key an entry in two maps.
 	maxJSONObjects = 400_000
+	maxJSONKeys    = 1_000_000
 	maxJSONValues  = 4_000_000
 	// maxTriangles, maxPrimitives and maxNodes count each instance, as the rasterizer has to.
 	maxTriangles  = 10_000_000

@@ -34,6 +34,7 @@ func TestLimitsAreCheckedBeforeMemoryIsTaken(t *testing.T) {
 		"1000 levels":        scene(chain(1000, 1), 3, 3),
 		"MiB":                scene(chain(0, 1), 1<<40, 3),
 		"JSON objects":       scene(strings.Repeat("{},null,", 250_000)+"{}", 3, 3),
+		"JSON keys":          scene(`{`+strings.Repeat(`"":0,`, 1_000_000)+`"":0}`, 3, 3),
 		"JSON values":        scene(`{"extras": [`+strings.Repeat("0,", 4_000_000)+"0]}", 3, 3),
 	} {
 		var before, after runtime.MemStats

@@ -61,8 +61,9 @@ func Load(fsys fs.FS, name string, opts Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.advise(roots)
-	return &Model{Roots: roots, Warnings: l.warnings}, nil
+	model := &Model{Roots: roots}
+	model.Warnings = append(l.warnings, model.Advice()...)
+	return model, nil
 }
 
 // loader holds what one call of Load has read so far. Parts of the file are read when first needed.
@@ -84,7 +85,7 @@ type loader struct {
 	// renumbered is scratch space with a zero for each vertex.
 	renumbered []uint32
 	spentBytes int64
-	warnings   []string
+	warnings
 }
 
 // memo remembers the result for each key, so that a part that is used many times is built once.
@@ -118,18 +119,21 @@ func (l *loader) readFile(name string) ([]byte, error) {
 	})
 }
 
-func (l *loader) warn(format string, args ...any) {
-	if len(l.warnings) > maxWarnings {
+// warnings is a short list without repeats.
+type warnings []string
+
+func (w *warnings) warn(format string, args ...any) {
+	if len(*w) > maxWarnings {
 		return
 	}
 	text := fmt.Sprintf(format, args...)
-	if slices.Contains(l.warnings, text) {
+	if slices.Contains(*w, text) {
 		return
 	}
-	if len(l.warnings) == maxWarnings {
+	if len(*w) == maxWarnings {
 		text = "further warnings are left out"
 	}
-	l.warnings = append(l.warnings, text)
+	*w = append(*w, text)
 }
 
 // element returns the entry of one of the document's lists that an index in the file names.

@@ -70,6 +70,9 @@ func (l *loader) materialSource(index int) (*materialSource, error) {
 }
 
 func (l *loader) parseMaterial(text []byte) (*materialSource, error) {
+	if err := l.spend(len(text), jsonCost); err != nil {
+		return nil, err
+	}
 	source := new(materialSource)
 	if err := decodeJSON(text, &source.Material); err != nil {
 		return nil, err

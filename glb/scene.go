@@ -172,7 +172,9 @@ func (l *loader) nodes(parts []*part, parentWorld mgl64.Mat4) ([]*Node, error) {
 		}
 		var err error
 		if p.mesh != nil {
-			l.engineIgnores(p.index, &l.doc.Meshes[p.mesh.mesh])
+			if err := l.engineIgnores(p.index, &l.doc.Meshes[p.mesh.mesh]); err != nil {
+				return nil, err
+			}
 			if node.Mesh, err = l.mesh(*p.mesh); err != nil {
 				return nil, err
 			}

@@ -23,11 +23,13 @@ func (l *loader) convertSpecGloss(m *Material, source *specGloss) error {
 	var pictures [2]*image.NRGBA
 	for i, encoded := range []*Image{m.BaseColorTexture.Image, specular.Image} {
 		width, height, err := pixels.Size(encoded.Data)
+		// Each is held decoded, resized and encoded again. Resizing can take as long as a square would.
+		const bytesPerTexel = 3 * 4
+		side := max(width, height)
+		if err := l.spend(len(encoded.Data)+width*height*bytesPerTexel+side*side, 1); err != nil {
+			return err
+		}
 		if err == nil {
-			// Each is held decoded, converted and encoded again.
-			if err := l.spend(width*height, 3*4); err != nil {
-				return err
-			}
 			pictures[i], err = pixels.Decode(encoded.Data)
 		}
 		if err != nil {

@@ -46,7 +46,10 @@ func unroll(corners []uint32, mode gltf.PrimitiveMode) []uint32 {
 // primitives can share one large accessor, and the work for each must follow its own size.
 func (l *loader) dropUnused(indices []uint32, stored int) ([]uint32, vertices, error) {
 	if len(l.renumbered) < stored {
-		l.renumbered = make([]uint32, max(stored, 2*len(l.renumbered)))
+		if err := l.spend(stored, wordSize); err != nil {
+			return nil, vertices{}, err
+		}
+		l.renumbered = make([]uint32, stored)
 	}
 	// numbers holds each vertex's new index plus one.
 	numbers := l.renumbered[:stored]
