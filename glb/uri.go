@@ -40,7 +40,7 @@ func (l *loader) readURI(uri string) (data []byte, file string, err error) {
 func resolveURI(model, uri string) (string, error) {
 	relative := strings.ReplaceAll(percentDecode(uri), `\`, "/")
 	file := path.Join(path.Dir(model), relative)
-	problem := ""
+	var problem string
 	switch {
 	case strings.HasPrefix(relative, "/") || strings.Contains(relative, ":"):
 		problem = "is outside the game, as an absolute path or web address: embed the file, or name it relative to the model"
