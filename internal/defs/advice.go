@@ -1,0 +1,80 @@
+package defs
+
+import (
+	"fmt"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/bakeatlas/bakeatlas/internal/diag"
+	"github.com/bakeatlas/bakeatlas/internal/sandbox"
+)
+
+// advice gives the way out of an error at load time that came from using a nil, to add to its text.
+func (ld *loader) advice(fault *sandbox.Error) string {
+	kind, name, _ := strings.Cut(fault.Missing, " ")
+	name = strings.Trim(name, "'")
+	called := strings.Contains(fault.Text, "attempt to call")
+	const standIn = "; if it is the game's, give it a stand-in in " + settingsFile
+	switch {
+	case kind == "global" && name == "io":
+		return "; definitions have no io: use require to read another Lua file"
+	case kind == "global" && called:
+		return didYouMean(name, keysOf(ld.state.Globals)) + fmt.Sprintf("%s: function %s() end", standIn, name)
+	case kind == "global" && strings.Contains(fault.Text, "attempt to index"):
+		return didYouMean(name, keysOf(ld.state.Globals)) + fmt.Sprintf("%s: %s = { someFunction = function() end }", standIn, name)
+	case kind == "global":
+		return didYouMean(name, keysOf(ld.state.Globals)) + fmt.Sprintf("%s: %s = <its value>", standIn, name)
+	case called && (kind == "field" || kind == "method"):
+		return fmt.Sprintf("%s, in its table: %s = function() end", standIn, name)
+	case kind == "field":
+		var ids []string
+		for e := range ld.entries() {
+			if ids = append(ids, e.id); len(ids) > maxDefinitions {
+				break
+			}
+		}
+		return didYouMean(name, ids)
+	}
+	return ""
+}
+
+func didYouMean(word string, candidates []string) string {
+	if near, ok := diag.Nearest(word, candidates); ok && near != word {
+		return fmt.Sprintf(" (did you mean %q?)", near)
+	}
+	return ""
+}
+
+// keysOf gives a table's keys that are short enough to be names.
+func keysOf(t *lua.LTable) []string {
+	var keys []string
+	for key := range sandbox.Pairs(t) {
+		if name, ok := key.(lua.LString); ok && len(name) <= maxNameBytes {
+			keys = append(keys, string(name))
+		}
+	}
+	return keys
+}
+
+func quoteAll(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = fmt.Sprintf("%q", word)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// show gives a value as a message quotes it.
+func show(v lua.LValue) string {
+	switch v.Type() {
+	case lua.LTString:
+		return fmt.Sprintf("%.200q", v.String())
+	case lua.LTNumber:
+		text, _ := sandbox.Text(v)
+		return text
+	case lua.LTNil, lua.LTBool:
+		return v.String()
+	}
+	return "a " + v.Type().String()
+}

@@ -1,0 +1,82 @@
+package defs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/bakeatlas/bakeatlas/internal/diag"
+	"github.com/bakeatlas/bakeatlas/internal/sandbox"
+	"github.com/bakeatlas/bakeatlas/internal/stage"
+)
+
+const (
+	// callSteps is for one call of a hook or an __index function: about a quarter of a second.
+	callSteps = 25_000_000
+	callTime  = 4 * time.Second
+	// maxOverruns keeps a function that a thousand definitions share from using up its limit for each.
+	maxOverruns = 3
+)
+
+// RunHook runs the onBake of the named definition on a tree, which it does not change. Hooks share
+// globals, so call it in the order of Definitions: once for each definition, or twice where the
+// billboard and the icon have different models. A message of level diag.Error fails the definition.
+// The error is the context's.
+func (r *Result) RunHook(ctx context.Context, name string, tree stage.Tree) ([]stage.Edit, []diag.Message, error) {
+	defer runtime.KeepAlive(r)
+	ld := r.loader
+	if ld == nil || ld.hooks[name].LValue == nil {
+		return nil, nil, nil
+	}
+	hook := ld.hooks[name]
+	scene := newScene(ld.state, tree)
+	// One hook's random numbers must not depend on which others there are.
+	ld.state.Seed(name)
+	err := ld.callBack(ctx, hook, func(l *lua.LState) { sandbox.Call(l, hook.LValue, scene.open(l)) })
+	edits, misses := scene.close()
+
+	var messages []diag.Message
+	fault, failed := errors.AsType[*sandbox.Error](err)
+	if err != nil && !failed {
+		return nil, nil, err
+	}
+	if failed {
+		at, text := fault.Place, "onBake: "+fault.Text
+		if at.File == "" {
+			at = hook.Place
+		}
+		if len(misses) > 0 && !fault.Limit {
+			text += "; " + misses[len(misses)-1].text
+		} else if strings.HasPrefix(fault.Missing, "global") {
+			text += ld.advice(fault)
+		}
+		return nil, append(messages, message(diag.Error, at, name, text)), nil
+	}
+	// A hook may well ask for a part that only some of its models have.
+	for _, miss := range misses {
+		if miss.misspelt {
+			messages = append(messages, message(diag.Warning, miss.place, name, "onBake: "+miss.text))
+		}
+	}
+	return edits, messages, nil
+}
+
+// callBack runs body, which calls one of Lua's functions after the loading is done.
+func (ld *loader) callBack(ctx context.Context, callee value, body func(*lua.LState)) error {
+	code := callee.LValue.(*lua.LFunction).Proto
+	if ld.overruns[code] >= maxOverruns {
+		text := fmt.Sprintf("not run, because the same function ran into a limit %d times", maxOverruns)
+		return &sandbox.Error{Place: callee.Place, Text: text, Limit: true}
+	}
+	ld.state.Owner = callee.Owner
+	err := ld.state.Run(ctx, sandbox.Budget{Steps: callSteps, Time: callTime}, body)
+	if fault, ok := errors.AsType[*sandbox.Error](err); ok && fault.Limit {
+		ld.overruns[code]++
+	}
+	return err
+}

@@ -1,0 +1,90 @@
+// Package compile turns Lua 5.2 source into code for gopher-lua's virtual machine.
+//
+// gopher-lua's parser builds the syntax tree, from source that scan has respelled for it. Its code
+// generator is not used: it gets assignments, goto, break, loops and table constructors wrong (see
+// the tests), and takes time by the square of a file's length.
+package compile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
+	"github.com/yuin/gopher-lua/parse"
+)
+
+// Runtime has the functions that compiled code calls for whatever takes memory, and for the
+// operators that the virtual machine gets wrong.
+type Runtime struct {
+	// NewTable takes the number of list items and of other fields to come.
+	NewTable *lua.LFunction
+	// Store takes a table, a key and a value.
+	Store *lua.LFunction
+	// StoreList takes a table, the number of items that it has, and further items.
+	StoreList *lua.LFunction
+	// Closure is told the number of upvalues of a function that is about to be made.
+	Closure *lua.LFunction
+	// LoopBound takes a numeric for's start, limit or step, and gives it as a number.
+	LoopBound *lua.LFunction
+	// Concat takes two or more operands.
+	Concat *lua.LFunction
+
+	Length, Modulo, Power, Less, LessOrEqual *lua.LFunction
+}
+
+// Error is a fault in the source. As a warning, it is something that was read with good will.
+type Error struct {
+	Line int
+	Text string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%d: %s", e.Line, e.Text) }
+
+// fail ends the compilation, from any depth.
+func fail(line int, format string, args ...any) {
+	panic(&Error{line, fmt.Sprintf(format, args...)})
+}
+
+// Chunk is compiled source.
+type Chunk struct {
+	// Main has one upvalue, _ENV. In each function, DbgCalls describes the operands of instructions
+	// that can fail, in order: "global 'x'", "field 'y'" and the like, or "".
+	Main     *lua.FunctionProto
+	Warnings []Error
+	// Tokens measures the work that was done.
+	Tokens int
+}
+
+// Source compiles the source under a name for messages. Its error is an *Error.
+func Source(name string, source []byte, runtime *Runtime) (chunk Chunk, err error) {
+	defer func() {
+		switch fault := recover().(type) {
+		case nil:
+		case *Error:
+			err = fault
+		default:
+			panic(fault)
+		}
+	}()
+	s := scanner{source: source, line: 1}
+	defer func() { chunk.Warnings, chunk.Tokens = s.warnings, s.tokens }()
+	s.scan()
+	statements, err := parse.Parse(bytes.NewReader(s.out), name)
+	if err != nil {
+		return chunk, syntaxError(err, s.line)
+	}
+	f := newFunction(&unit{name: name, runtime: runtime}, nil)
+	f.upvalues = []upvalue{{name: environment}}
+	chunk.Main = f.body(&ast.FunctionExpr{ParList: &ast.ParList{HasVargs: true}, Stmts: statements})
+	return chunk, nil
+}
+
+func syntaxError(err error, lastLine int) *Error {
+	fault, ok := errors.AsType[*parse.Error](err)
+	if !ok || fault.Pos.Line == parse.EOF {
+		return &Error{lastLine, "syntax error: the file ends in the middle of a statement"}
+	}
+	return &Error{fault.Pos.Line, fmt.Sprintf("syntax error near '%.40s'", fault.Token)}
+}
