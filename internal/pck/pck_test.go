@@ -48,7 +48,7 @@ func TestEveryLayoutGivesTheSameFiles(t *testing.T) {
 func TestEveryTruncationIsNoticed(t *testing.T) {
 	for name, pack := range layouts() {
 		whole := pack.Bytes()
-		for length := range len(whole) {
+		for length := range whole {
 			if _, err := contents(whole[:length]); err == nil {
 				t.Errorf("%s: the first %d of %d bytes pass for a pack", name, length, len(whole))
 			}

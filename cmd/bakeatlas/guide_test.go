@@ -1,0 +1,66 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/bakeatlas/bakeatlas/internal/gltftest"
+)
+
+// The guide's Lua blocks are saved under the name in their first line, its sh blocks are run, and
+// each line of a text block must be in what the block before it printed.
+func TestTheModdingGuideWorksAsWritten(t *testing.T) {
+	t.Parallel()
+	guide, err := os.ReadFile("../../docs/modding.md")
+	must(t, err)
+	w := newWorkspace(t, files{
+		"mymod/models/birch.glb": model(cardNode("birch", unlit(green())), gltftest.Part("collider", gltftest.Quad(1, 0, 2, 1, unlit(red())))),
+	})
+	must(t, os.CopyFS(w.path("game"), os.DirFS("../../testdata/game")))
+	var printed string
+	for _, block := range regexp.MustCompile("(?s)```(\\w+)\n(.*?)\n```").FindAllStringSubmatch(string(guide), -1) {
+		lines := strings.Split(block[2], "\n")
+		switch block[1] {
+		case "lua":
+			w.write(files{strings.TrimPrefix(lines[0], "-- "): block[2]})
+		case "sh":
+			printed = w.typeIn(lines)
+			if strings.Contains(block[2], "--strict") {
+				w.wantPicture("mymod.cache", "object.birch", plainCard(green()))
+			}
+		case "text":
+			for _, line := range lines {
+				if !strings.Contains(printed, line) {
+					t.Errorf("the guide shows %q, but the commands print:\n%s", line, printed)
+				}
+			}
+		}
+	}
+	if !strings.Contains(string(w.read("mymod.html")), "object.birch") {
+		t.Error("the page lacks the mod's billboard")
+	}
+}
+
+// typeIn runs command lines, each watch until its first bake, and returns what they printed.
+func (w workspace) typeIn(lines []string) (printed string) {
+	for _, line := range lines {
+		words := strings.Fields(line)
+		command := w.command(words[0], words[1:]...)
+		if strings.Contains(line, "--watch") {
+			s := start(w.t, command)
+			printed += s.await(".*http:.*")[0] + "\n" + s.await(".* 0 failed .*")[0] + "\n"
+			s.interrupt(exitOK)
+			continue
+		}
+		said, err := command.CombinedOutput()
+		if code := exitCode(exitCodeOf(err)); code != exitOK && code != exitStale && code != exitIncomplete {
+			w.t.Fatalf("%s: %v\n%s", line, err, said)
+		}
+		printed += string(said)
+	}
+	return printed
+}
