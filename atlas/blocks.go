@@ -98,6 +98,8 @@ func (e *encoder) compress(pixels blockPixels) ([]byte, error) {
 	const (
 		quickLevel, thoroughLevel = 1, 2
 		tolerableSquares          = 2 * len(pixels)
+		// An error in alpha moves an edge.
+		alphaWeight = 2
 	)
 	block, err := bcn.EncodeBC7WithOptions(pixels[:], blockSide, blockSide, &bcn.EncodeOptions{Workers: 1, QualityLevel: quickLevel})
 	if err != nil {
@@ -110,6 +112,9 @@ func (e *encoder) compress(pixels blockPixels) ([]byte, error) {
 	squares := 0
 	for i, value := range shown {
 		off := int(value) - int(pixels[i])
+		if i%rgbaBytes == alphaByte {
+			off *= alphaWeight
+		}
 		squares += off * off
 	}
 	if squares <= tolerableSquares {

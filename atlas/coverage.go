@@ -20,7 +20,11 @@ type coverLevel struct {
 	sums []uint16
 	// total adds up sums, and is the same at every level.
 	total int64
+	// rim has the uncovered texels that touch covered ones.
+	rim []texel
 }
+
+type texel struct{ x, y int32 }
 
 func newCoverage(color *image.NRGBA, cell image.Point) *coverage {
 	var cover coverage
@@ -40,7 +44,8 @@ func newCoverage(color *image.NRGBA, cell image.Point) *coverage {
 		if level > 0 {
 			sums = cover[level-1].halved()
 		}
-		cover[level] = coverLevel{level, cell.X >> level, cell.Y >> level, frame, sums, total}
+		cover[level] = coverLevel{level, cell.X >> level, cell.Y >> level, frame, sums, total, nil}
+		cover[level].findRim()
 	}
 	return &cover
 }

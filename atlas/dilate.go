@@ -1,6 +1,10 @@
 package atlas
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+)
 
 // Filtering mixes uncovered texels into a sprite's edge, so they need the edge's own values. Within a
 // level it reaches one texel out. Between levels it reaches as far as the smaller level does.
@@ -8,27 +12,44 @@ import "encoding/binary"
 // dilate gives each uncovered texel that touches covered ones their mean.
 func (s *sourceMap) dilate(pix []byte, cover *coverLevel) {
 	width := cover.width
-	// columns has a spare texel at each end, and is not zero where the row or one beside it is covered.
-	columns := make([]uint16, width+2)
-	for y := range cover.height {
-		first, last := max(y-1, 0), min(y+1, cover.height-1)
-		above, row, below := cover.sums[first*width:][:width], cover.sums[y*width:][:width], cover.sums[last*width:][:width]
-		for x, sum := range row {
-			columns[x+1] = above[x] | sum | below[x]
-		}
-		for x, sum := range row {
-			if sum != 0 || columns[x]|columns[x+1]|columns[x+2] == 0 {
-				continue
-			}
-			var m mean
-			for nearY := first; nearY <= last; nearY++ {
-				for near := nearY*width + max(x-1, 0); near <= nearY*width+min(x+1, width-1); near++ {
-					if weight := cover.sums[near]; weight != 0 {
-						s.add(&m, pix[near*s.channels:], float32(weight))
-					}
+	for _, texel := range cover.rim {
+		x, y := int(texel.x), int(texel.y)
+		var m mean
+		for nearY := max(y-1, 0); nearY <= min(y+1, cover.height-1); nearY++ {
+			for near := nearY*width + max(x-1, 0); near <= nearY*width+min(x+1, width-1); near++ {
+				if weight := cover.sums[near]; weight != 0 {
+					s.add(&m, pix[near*s.channels:], float32(weight))
 				}
 			}
-			s.put(pix[(y*width+x)*s.channels:], &m)
+		}
+		s.put(pix[(y*width+x)*s.channels:], &m)
+	}
+}
+
+// findRim lists the uncovered texels that touch covered ones, from rows of one bit a texel.
+func (c *coverLevel) findRim() {
+	// Spare words around the rows, and a spare row at each end, are never covered.
+	stride := (c.width+wordBits-1)/wordBits + 2
+	covered := make([]uint64, stride*(c.height+2))
+	for y := range c.height {
+		for left := 0; left < c.width; left += wordBits {
+			var word uint64
+			for _, sum := range slices.Backward(c.sums[y*c.width:][left:min(left+wordBits, c.width)]) {
+				word = word<<1 | -uint64(sum)>>(wordBits-1)
+			}
+			covered[(y+1)*stride+1+left/wordBits] = word
+		}
+	}
+	column := func(at int) uint64 { return covered[at-stride] | covered[at] | covered[at+stride] }
+	for y := range c.height {
+		for left := 0; left < c.width; left += wordBits {
+			at := (y+1)*stride + 1 + left/wordBits
+			near := column(at)
+			near |= near<<1 | near>>1 | column(at-1)>>(wordBits-1) | column(at+1)<<(wordBits-1)
+			// The gutter keeps covered texels off the cell's edge, so no bit lies beyond it.
+			for rim := near &^ covered[at]; rim != 0; rim &= rim - 1 {
+				c.rim = append(c.rim, texel{int32(left + bits.TrailingZeros64(rim)), int32(y)})
+			}
 		}
 	}
 }

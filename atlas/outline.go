@@ -58,7 +58,13 @@ func rowEnds(frame *raster.Frame) []point {
 			}
 		}
 		if from, to := min(left, lastLeft), max(right, lastRight); from < to {
-			points = append(points, point{float64(from), float64(line)}, point{float64(to), float64(line)})
+			// Only where the edge steps can a corner of the hull be.
+			if left != lastLeft {
+				points = append(points, point{float64(from), float64(line)})
+			}
+			if right != lastRight {
+				points = append(points, point{float64(to), float64(line)})
+			}
 		}
 		lastLeft, lastRight = left, right
 	}

@@ -1,5 +1,10 @@
 package atlas
 
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
 // A GPU tests alpha after filtering it, so the area that passes is not a count of texels. We measure
 // it as the GPU would meet it: by samples of the bilinear surface over each patch, the square between
 // the centres of four texels, as far as the patch lies inside the frame.
@@ -11,23 +16,35 @@ const (
 	// latticeStride spreads the samples evenly. It has no factor in common with patchSamples.
 	latticeStride = 7
 
-	// Filtered alpha is told apart in steps of a quarter of a byte's.
-	stepsPerByte = 4
+	// Filtered alpha is told apart in steps of an eighth of a byte's.
+	stepsPerByte = 8
 	alphaSteps   = opaque*stepsPerByte + 1
 	stepUnits    = patchUnits * patchUnits / stepsPerByte
 )
 
 func samplePlace(i int32) (u, v int32) {
-	return 2*i + 1, 2*((latticeStride*i+3)%patchSamples) + 1
+	return 2*i + 1, 2*((latticeStride*i+3)&(patchSamples-1)) + 1
 }
 
 // patch holds the alpha of the top left, top right, bottom left and bottom right texel.
 type patch [4]int32
 
-// step is the filtered alpha at a place in the patch.
-func (p *patch) step(u, v int32) uint32 {
-	upper, lower := p[0]*patchUnits+(p[1]-p[0])*u, p[2]*patchUnits+(p[3]-p[2])*u
-	return uint32(upper*patchUnits+(lower-upper)*v+stepUnits/2) / stepUnits
+func patchAt(upper, lower []byte, x int) patch {
+	return patch{int32(upper[x]), int32(upper[x+1]), int32(lower[x]), int32(lower[x+1])}
+}
+
+// surface is a patch's filtered alpha along the column of one sample, in a form that needs only
+// additions to move on to the next.
+type surface struct{ top, slope, topRise, slopeRise int32 }
+
+func (p *patch) surface() surface {
+	across, twist := p[1]-p[0], p[3]-p[2]-p[1]+p[0]
+	return surface{(p[0]*patchUnits+across)*patchUnits + stepUnits/2, (p[2]-p[0])*patchUnits + twist, 2 * across * patchUnits, 2 * twist}
+}
+
+func (s surface) step(v int32) uint32 { return uint32(s.top+s.slope*v) / stepUnits }
+func (s surface) next() surface {
+	return surface{s.top + s.topRise, s.slope + s.slopeRise, s.topRise, s.slopeRise}
 }
 
 // span is the part of a patch's side that lies inside the frame, in patch units.
@@ -48,7 +65,7 @@ func (c *coverLevel) patches(length int) (first, end int) {
 	return Gutter/texel - 1, (2*(Gutter+length) + texel - 1) / (2 * texel)
 }
 
-// histogram counts samples by their filtered alpha. Step 0, which passes no test, is left out.
+// histogram counts samples by their filtered alpha. Step 0 passes no test, and its count means nothing.
 type histogram [alphaSteps]int32
 
 func (h *histogram) survey(alpha []byte, c *coverLevel) {
@@ -59,29 +76,49 @@ func (h *histogram) survey(alpha []byte, c *coverLevel) {
 		down := c.spanOf(y, c.frame.Y)
 		upper, lower := alpha[y*c.width:][:endX+1], alpha[(y+1)*c.width:][:endX+1]
 		for x := firstX; x < endX; x++ {
-			if upper[x]|upper[x+1]|lower[x]|lower[x+1] == 0 {
-				continue
+			if x == firstX+1 && x < endX-1 && down.whole() {
+				h.addInner(upper[x:endX], lower[x:endX])
+				x = endX - 1
 			}
-			p := patch{int32(upper[x]), int32(upper[x+1]), int32(lower[x]), int32(lower[x+1])}
-			inside := down.whole() && x > firstX && x < endX-1
-			switch {
-			case !inside:
+			if upper[x]|upper[x+1]|lower[x]|lower[x+1] != 0 {
+				p := patchAt(upper, lower, x)
 				h.addClipped(&p, c.spanOf(x, c.frame.X), down)
-			case p[0] == p[1] && p[0] == p[2] && p[0] == p[3]:
-				h[p[0]*stepsPerByte] += patchSamples
-			default:
-				for i := range int32(patchSamples) {
-					h[p.step(samplePlace(i))]++
-				}
 			}
 		}
 	}
 }
 
+// addInner adds the patches between two rows, all of which lie inside the frame. Most are flat, and
+// are passed over a word at a time.
+func (h *histogram) addInner(upper, lower []byte) {
+	const wordBytes, everyByte = 8, 0x0101010101010101
+	lower = lower[:len(upper)]
+	for x := 0; x+1 < len(upper); {
+		flat, run := uint64(upper[x])*everyByte, 0
+		if x+wordBytes <= len(upper) {
+			differing := (binary.LittleEndian.Uint64(upper[x:]) ^ flat) | (binary.LittleEndian.Uint64(lower[x:]) ^ flat)
+			run = bits.TrailingZeros64(differing)/8 - 1
+		} else if upper[x] == upper[x+1] && upper[x] == lower[x] && upper[x] == lower[x+1] {
+			run = 1
+		}
+		if run > 0 {
+			h[int(upper[x])*stepsPerByte] += int32(run) * patchSamples
+			x += run
+			continue
+		}
+		p := patchAt(upper, lower, x)
+		for i, s := int32(0), p.surface(); i < patchSamples; i, s = i+1, s.next() {
+			_, v := samplePlace(i)
+			h[s.step(v)]++
+		}
+		x++
+	}
+}
+
 func (h *histogram) addClipped(p *patch, across, down span) {
-	for i := range int32(patchSamples) {
+	for i, s := int32(0), p.surface(); i < patchSamples; i, s = i+1, s.next() {
 		if u, v := samplePlace(i); across.has(u) && down.has(v) {
-			h[p.step(u, v)]++
+			h[s.step(v)]++
 		}
 	}
 }
@@ -136,7 +173,7 @@ func (c *coverLevel) shownWeights(alpha []byte, cutoff int) []int32 {
 		down := c.spanOf(y, c.frame.Y)
 		for x := firstX; x < endX; x++ {
 			at := y*c.width + x
-			p := patch{int32(alpha[at]), int32(alpha[at+1]), int32(alpha[at+c.width]), int32(alpha[at+c.width+1])}
+			p := patchAt(alpha, alpha[c.width:], at)
 			if int(max(p[0], p[1], p[2], p[3]))*stepsPerByte < cutoff {
 				continue
 			}
@@ -156,8 +193,8 @@ func (p *patch) shares(cutoff int, across, down span) (shares [4]int32) {
 		const quarter = patchSamples * patchUnits * patchUnits / 4
 		return [4]int32{quarter, quarter, quarter, quarter}
 	}
-	for i := range int32(patchSamples) {
-		if u, v := samplePlace(i); int(p.step(u, v)) >= cutoff && across.has(u) && down.has(v) {
+	for i, s := int32(0), p.surface(); i < patchSamples; i, s = i+1, s.next() {
+		if u, v := samplePlace(i); int(s.step(v)) >= cutoff && across.has(u) && down.has(v) {
 			shares[0] += (patchUnits - u) * (patchUnits - v)
 			shares[1] += u * (patchUnits - v)
 			shares[2] += (patchUnits - u) * v

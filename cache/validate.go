@@ -70,7 +70,7 @@ func (c *Cache) validatePage(p *Page) error {
 				return fmt.Errorf("%q is named twice", name)
 			}
 			c.limits[name] = cachefile.PlaneOf(p.Encoding, mapName, level).MaxFileBytes(image.Pt(p.Width, p.Height))
-			if _, whole := c.archive.Member(name); !whole {
+			if !c.archive.Has(name) {
 				return fmt.Errorf("%q is missing or damaged", name)
 			}
 		}

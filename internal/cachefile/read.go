@@ -19,12 +19,13 @@ const copyBytes = 256 << 10
 type Archive struct {
 	// Sealed says that every byte is as it was written.
 	Sealed bool
-	// Listed says that the ZIP's directory could be read, and that all it lists is whole.
+	// Listed says that the ZIP's directory lists the members that are there, and that all are whole.
 	Listed bool
 
-	r       io.ReaderAt
-	size    int64
-	members map[string]Member
+	r    io.ReaderAt
+	size int64
+	// members has one for each name, unless damage has turned one name into another.
+	members map[string][]Member
 	// allowance is how many more bytes may be unpacked.
 	allowance int64
 }
@@ -34,6 +35,7 @@ type Member struct {
 	Size     int64
 	Checksum uint32
 
+	name     string
 	packed   *io.SectionReader
 	deflated bool
 }
@@ -44,12 +46,12 @@ func Open(r io.ReaderAt, size int64) (*Archive, error) {
 	if err := Identify(r, size); err != nil {
 		return nil, err
 	}
-	a := &Archive{r: r, size: size, members: map[string]Member{}, allowance: size*unpackedFactor + unpackedSlack}
+	a := &Archive{r: r, size: size, members: map[string][]Member{}, allowance: size*unpackedFactor + unpackedSlack}
 	var err error
 	if a.Sealed, err = checkSeal(r, size); err != nil {
 		return nil, err
 	}
-	if a.Listed = a.readDirectory(); !a.Listed {
+	if a.Listed = a.readDirectory(); !a.Listed || !a.Sealed {
 		if err := a.salvage(); err != nil {
 			return nil, err
 		}
@@ -86,7 +88,7 @@ func (a *Archive) readDirectory() bool {
 	for _, file := range directory.File {
 		at, err := file.DataOffset()
 		added := err == nil && a.add(file.Name, file.Method, at, int64(file.CompressedSize64), int64(file.UncompressedSize64), file.CRC32)
-		whole = whole && added
+		whole = whole && added && len(a.members[file.Name]) == 1
 	}
 	return whole
 }
@@ -111,24 +113,26 @@ func (a *Archive) salvage() error {
 			long := func(at int) int64 { return int64(binary.LittleEndian.Uint32(header[at:])) }
 			if nameEnd := localBytes + short(nameLengthAt); nameEnd <= min(len(header), localBytes+maxNameBytes) && long(sizeAt) > 0 {
 				tried++
-				a.add(string(header[localBytes:nameEnd]), uint16(short(methodAt)), start+int64(at+nameEnd+short(extraLengthAt)),
+				unlisted := a.add(string(header[localBytes:nameEnd]), uint16(short(methodAt)), start+int64(at+nameEnd+short(extraLengthAt)),
 					long(packedSizeAt), long(sizeAt), uint32(long(checksumAt)))
+				a.Listed = a.Listed && !unlisted
 			}
 		}
 	}
 	return nil
 }
 
-// add takes a member if it is whole, is within the limits, and is the first of its name.
+// add takes a member if it is whole, is within the limits, and is not known yet.
 func (a *Archive) add(name string, method uint16, at, packed, size int64, checksum uint32) bool {
-	_, known := a.members[name]
+	const mostNamesakes = 4
+	_, known := a.Member(name, checksum)
 	inFile := at >= 0 && packed >= 0 && packed <= a.size-at
 	readable := method == zip.Deflate || method == zip.Store && packed == size
-	if known || !inFile || !readable || size < 0 || max(size, packed) > a.allowance {
+	if known || len(a.members[name]) == mostNamesakes || !inFile || !readable || size < 0 || max(size, packed) > a.allowance {
 		return false
 	}
 	a.allowance -= max(size, packed)
-	member := Member{size, checksum, io.NewSectionReader(a.r, at, packed), method == zip.Deflate}
+	member := Member{size, checksum, name, io.NewSectionReader(a.r, at, packed), method == zip.Deflate}
 	if !a.Sealed {
 		sum := crc32.NewIEEE()
 		read, err := io.CopyBuffer(sum, member.Reader(), make([]byte, min(size+1, copyBytes)))
@@ -136,7 +140,7 @@ func (a *Archive) add(name string, method uint16, at, packed, size int64, checks
 			return false
 		}
 	}
-	a.members[name] = member
+	a.members[name] = append(a.members[name], member)
 	return true
 }
 
@@ -155,27 +159,40 @@ func (a *Archive) format() int {
 	return max(marked, manifest.Format)
 }
 
-// Member returns the member of that name, if it is whole.
-func (a *Archive) Member(name string) (Member, bool) {
-	member, found := a.members[name]
-	return member, found
+// Has reports whether a member of that name is whole.
+func (a *Archive) Has(name string) bool {
+	return len(a.members[name]) > 0
 }
 
-// Bytes unpacks a member of at most limit bytes.
+// Member returns the whole member of that name and checksum.
+func (a *Archive) Member(name string, checksum uint32) (Member, bool) {
+	for _, member := range a.members[name] {
+		if member.Checksum == checksum {
+			return member, true
+		}
+	}
+	return Member{}, false
+}
+
+// Bytes unpacks the first member of that name, as Member.Bytes does.
 func (a *Archive) Bytes(name string, limit int64) ([]byte, error) {
-	member, found := a.members[name]
-	switch {
-	case !found:
+	if !a.Has(name) {
 		return nil, fmt.Errorf("%q is missing or damaged", name)
-	case member.Size > limit:
-		return nil, fmt.Errorf("%q unpacks to %d bytes, over its limit of %d", name, member.Size, limit)
 	}
-	content := make([]byte, member.Size)
-	if _, err := io.ReadFull(member.Reader(), content); err != nil {
-		return nil, fmt.Errorf("reading %q: %w", name, err)
+	return a.members[name][0].Bytes(limit)
+}
+
+// Bytes unpacks and checks a member of at most limit bytes.
+func (m Member) Bytes(limit int64) ([]byte, error) {
+	if m.Size > limit {
+		return nil, fmt.Errorf("%q unpacks to %d bytes, over its limit of %d", m.name, m.Size, limit)
 	}
-	if crc32.ChecksumIEEE(content) != member.Checksum {
-		return nil, fmt.Errorf("%q does not match its checksum", name)
+	content := make([]byte, m.Size)
+	if _, err := io.ReadFull(m.Reader(), content); err != nil {
+		return nil, fmt.Errorf("reading %q: %w", m.name, err)
+	}
+	if crc32.ChecksumIEEE(content) != m.Checksum {
+		return nil, fmt.Errorf("%q does not match its checksum", m.name)
 	}
 	return content, nil
 }

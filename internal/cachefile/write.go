@@ -40,8 +40,9 @@ func seal(checksum uint32) []byte {
 
 // Writer writes a cache, member by member.
 type Writer struct {
-	zip *zip.Writer
-	out *sealer
+	zip        *zip.Writer
+	out        *sealer
+	compressor *flate.Writer
 }
 
 // sealer passes bytes on and sums them, until it is told to hold the rest back.
@@ -62,7 +63,7 @@ func (s *sealer) Write(p []byte) (int, error) {
 // NewWriter starts a cache with its marker.
 func NewWriter(w io.Writer) (*Writer, error) {
 	out := &sealer{w: w}
-	writer := &Writer{zip.NewWriter(out), out}
+	writer := &Writer{zip: zip.NewWriter(out), out: out}
 	marker := fmt.Appendf(nil, markerText, Format)
 	return writer, writer.Store(markerName, int64(len(marker)), crc32.ChecksumIEEE(marker), bytes.NewReader(marker))
 }
@@ -82,20 +83,22 @@ func (w *Writer) Store(name string, size int64, checksum uint32, content io.Read
 }
 
 // Deflate adds a compressed member.
-func (w *Writer) Deflate(name string, content []byte) error {
+func (w *Writer) Deflate(name string, content []byte) (err error) {
 	const level = 2
 	if len(content) > MaxTextBytes {
 		return fmt.Errorf("%s would be over the limit of %d MiB: use fewer definitions or views", name, MaxTextBytes>>20)
 	}
+	if w.compressor == nil {
+		if w.compressor, err = flate.NewWriter(nil, level); err != nil {
+			return err
+		}
+	}
 	var packed bytes.Buffer
-	compressor, err := flate.NewWriter(&packed, level)
-	if err != nil {
+	w.compressor.Reset(&packed)
+	if _, err := w.compressor.Write(content); err != nil {
 		return err
 	}
-	if _, err := compressor.Write(content); err != nil {
-		return err
-	}
-	if err := compressor.Close(); err != nil {
+	if err := w.compressor.Close(); err != nil {
 		return err
 	}
 	to, err := w.create(name, zip.Deflate, int64(packed.Len()), int64(len(content)), crc32.ChecksumIEEE(content))

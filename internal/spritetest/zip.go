@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"io"
 	"testing"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // Rezip writes a cache again as another program would, with each member as edit returns it. An empty
@@ -15,6 +17,13 @@ func Rezip(t testing.TB, file []byte, edit func(name string, content []byte) (st
 	Check(t, err)
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
+	// One compressor serves all members: making one takes longer than using it.
+	compressor, err := flate.NewWriter(nil, flate.BestSpeed)
+	Check(t, err)
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		compressor.Reset(w)
+		return compressor, nil
+	})
 	for _, member := range old.File {
 		from, err := member.Open()
 		Check(t, err)

@@ -30,9 +30,10 @@ const (
 
 // Source is what is whole in an old or base cache. A nil *Source is an empty one.
 type Source struct {
-	archive                     *cachefile.Archive
 	manifest, indexBytes, state []byte
 	index                       index
+	// pageFiles has the whole files of each page, in the order of its planes.
+	pageFiles [][]cachefile.Member
 	// whole has the sprites whose pages are whole.
 	whole  map[string]*record
 	damage string
@@ -46,7 +47,7 @@ func Open(r io.ReaderAt, size int64) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{archive: archive}
+	s := &Source{}
 	var lost []string
 	text := func(name string) []byte {
 		content, err := archive.Bytes(name, cachefile.MaxTextBytes)
@@ -59,7 +60,7 @@ func Open(r io.ReaderAt, size int64) (*Source, error) {
 	if s.indexBytes != nil && !s.index.decode(s.indexBytes) {
 		s.index, lost = index{}, append(lost, indexName)
 	}
-	lost = append(lost, s.findWholeSprites()...)
+	lost = append(lost, s.findWholeSprites(archive)...)
 	switch {
 	case size == 0:
 		s.damage = "the file is empty"
@@ -72,21 +73,21 @@ func Open(r io.ReaderAt, size int64) (*Source, error) {
 }
 
 // findWholeSprites returns the names of the page files that are lost.
-func (s *Source) findWholeSprites() (lost []string) {
-	wholePages := make([]bool, len(s.index.pages))
+func (s *Source) findWholeSprites(archive *cachefile.Archive) (lost []string) {
+	s.pageFiles = make([][]cachefile.Member, len(s.index.pages))
 	for number, page := range s.index.pages {
-		before := len(lost)
 		for i, plane := range page.kind.planes() {
 			name := plane.fileName(number)
-			if member, found := s.archive.Member(name); !found || member.Checksum != page.checksums[i] {
+			if member, found := archive.Member(name, page.checksums[i]); found {
+				s.pageFiles[number] = append(s.pageFiles[number], member)
+			} else {
 				lost = append(lost, name)
 			}
 		}
-		wholePages[number] = len(lost) == before
 	}
 	s.whole = make(map[string]*record, len(s.index.sprites))
 	for i := range s.index.sprites {
-		if sprite := &s.index.sprites[i]; wholePages[sprite.page] {
+		if sprite := &s.index.sprites[i]; len(s.pageFiles[sprite.page]) == len(s.index.pages[sprite.page].checksums) {
 			s.whole[sprite.key] = sprite
 		}
 	}

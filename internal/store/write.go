@@ -66,8 +66,8 @@ func (l *Layout) pageFiles(ctx context.Context) ([]pageFile, error) {
 	var files []pageFile
 	for number, p := range l.pages {
 		if source := p.original.source; source != nil {
-			for _, plane := range p.kind.planes() {
-				member, _ := source.archive.Member(plane.fileName(p.original.number))
+			for i, plane := range p.kind.planes() {
+				member := source.pageFiles[p.original.number][i]
 				files = append(files, pageFile{plane.fileName(number), member.Size, member.Checksum, member.Reader})
 			}
 			continue
@@ -118,7 +118,7 @@ func (l *Layout) recoverCells(ctx context.Context) error {
 
 func (p storedPage) cut(plane plane, planeNumber int, sprites []*sprite, to *shelf) error {
 	name, size := plane.fileName(p.number), p.source.index.pages[p.number].size
-	file, err := p.source.archive.Bytes(name, plane.MaxFileBytes(size))
+	file, err := p.source.pageFiles[p.number][planeNumber].Bytes(plane.MaxFileBytes(size))
 	if err != nil {
 		return fmt.Errorf("reading the old cache: %w", err)
 	}

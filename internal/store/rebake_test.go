@@ -1,0 +1,251 @@
+package store_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/bakeatlas/bakeatlas/internal/spritetest"
+	"github.com/bakeatlas/bakeatlas/internal/store"
+)
+
+func pageArea(t *testing.T, file []byte) (area float64) {
+	t.Helper()
+	for _, page := range spritetest.Read(t, file).Manifest.Pages {
+		area += float64(page.Width * page.Height)
+	}
+	return area
+}
+
+func TestAfter500EditsEverySpriteHasACleanBakesPixelsOnLittleMoreArea(t *testing.T) {
+	for encoding, edits := range map[string]int{"png": 500, "bc3": 50} {
+		options := store.Options{PageSize: 96, Encoding: encoding}
+		random := rand.New(rand.NewPCG(9, 9))
+		all := everyKind()
+		maps.Copy(all, many(20))
+		file := spritetest.Write(t, options, all)
+		for edit := range edits {
+			keys := slices.Sorted(maps.Keys(all))
+			if random.IntN(50) < len(keys) {
+				delete(all, keys[random.IntN(len(keys))])
+			}
+			if random.IntN(2) == 0 {
+				s := shape{Width: 1 + random.IntN(30), Height: 1 + random.IntN(30), Frames: 1 + random.IntN(10)/9*2, Relit: random.IntN(10) == 0}
+				all[fmt.Sprint("object.new", edit)] = spritetest.Sprite(uint64(edit), s)
+			}
+			file = spritetest.Write(t, options, all, open(t, file))
+			if edit%25 != 24 {
+				continue
+			}
+			clean := spritetest.Write(t, options, all)
+			if ratio := pageArea(t, file) / pageArea(t, clean); ratio > 1.3 || !reflect.DeepEqual(cells(t, file), cells(t, clean)) {
+				t.Fatalf("%s, edit %d: the pixels differ from a clean bake's, or its area by %.2f", encoding, edit, ratio)
+			}
+		}
+	}
+}
+
+// countingReader notes how often each byte is read.
+type countingReader struct {
+	file  []byte
+	reads []int
+}
+
+func (c *countingReader) ReadAt(p []byte, at int64) (int, error) {
+	n, err := bytes.NewReader(c.file).ReadAt(p, at)
+	for i := range n {
+		c.reads[int(at)+i]++
+	}
+	return n, err
+}
+
+func TestOnlyThePageThatChangedIsDrawnAndTheRestAreCopied(t *testing.T) {
+	all := sprites{}
+	for i := range 16 {
+		all[fmt.Sprintf("object.%02d", i)] = spritetest.Sprite(uint64(i), shape{Width: 24, Height: 24})
+	}
+	before := spritetest.Write(t, pngPages(64), all)
+	reader := &countingReader{before, make([]int, len(before))}
+	old, err := store.Open(reader, int64(len(before)))
+	spritetest.Check(t, err)
+	clear(reader.reads)
+
+	// A builder with no memory spools each cell that it cuts out and each band that it draws.
+	spool := &memorySpool{}
+	options := pngPages(64)
+	options.Spool = func() (store.Spool, error) { return spool, nil }
+	builder := store.NewBuilder(options)
+	builder.LimitMemory(0)
+	delete(all, "object.05")
+	for key := range all {
+		spritetest.Check(t, builder.Keep(key, old))
+	}
+	spritetest.Check(t, builder.Add("object.new", spritetest.Sprite(99, shape{Width: 24, Height: 24}), false))
+	layout := builder.Layout()
+	if slices.Max(reader.reads) != 0 {
+		t.Error("the old file was read before Write")
+	}
+	var after bytes.Buffer
+	spritetest.Check(t, layout.Write(t.Context(), &after, spritetest.Manifest(layout, []string{"object.new"}), nil))
+
+	const levels, cellsOnAPage = 3, 4
+	if want := levels * (cellsOnAPage + 1); spool.writes != want || slices.Max(reader.reads) != 1 {
+		t.Errorf("%d cells and bands were made, want %d; a byte was read %d times", spool.writes, want, slices.Max(reader.reads))
+	}
+	for page := range 4 {
+		name := fmt.Sprintf("page%d.color.png", page)
+		if same := bytes.Equal(member(t, before, name), member(t, after.Bytes(), name)); same != (page != 1) {
+			t.Errorf("%s is the same: %v", name, same)
+		}
+	}
+}
+
+type memorySpool struct {
+	content []byte
+	writes  int
+}
+
+func (m *memorySpool) ReadAt(p []byte, at int64) (int, error) { return copy(p, m.content[at:]), nil }
+
+func (m *memorySpool) WriteAt(p []byte, at int64) (int, error) {
+	m.content, m.writes = append(m.content[:at], p...), m.writes+1
+	return len(p), nil
+}
+
+func member(t testing.TB, file []byte, name string) []byte {
+	t.Helper()
+	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+	spritetest.Check(t, err)
+	opened, err := archive.Open(name)
+	spritetest.Check(t, err)
+	content, err := io.ReadAll(opened)
+	spritetest.Check(t, err)
+	return content
+}
+
+func keepAll(t testing.TB, options store.Options, keys []string, from *store.Source) *store.Layout {
+	t.Helper()
+	builder := store.NewBuilder(options)
+	for _, key := range keys {
+		spritetest.Check(t, builder.Keep(key, from))
+	}
+	return builder.Layout()
+}
+
+func TestSameHoldsOnlyWhenNothingAtAllWouldChange(t *testing.T) {
+	all := many(12)
+	keys, state := slices.Sorted(maps.Keys(all)), []byte(spritetest.State)
+	file := spritetest.Write(t, pngPages(64), all)
+	old := open(t, file)
+	layout := keepAll(t, pngPages(64), keys, old)
+	manifest := spritetest.Manifest(layout, keys)
+	if !layout.Same(old, manifest, state) || !bytes.Equal(spritetest.Write(t, pngPages(64), all, old), file) {
+		t.Error("keeping everything changes the cache")
+	}
+	for change, same := range map[string]bool{
+		"no old cache":   layout.Same(nil, manifest, state),
+		"another state":  layout.Same(old, manifest, []byte("other")),
+		"fewer entries":  layout.Same(old, spritetest.Manifest(layout, keys[1:]), state),
+		"fewer sprites":  keepAll(t, pngPages(64), keys[1:], old).Same(old, manifest, state),
+		"larger pages":   keepAll(t, pngPages(128), keys, old).Same(old, manifest, state),
+		"a cut-off seal": layout.Same(open(t, file[:len(file)-1]), manifest, state),
+	} {
+		if same {
+			t.Errorf("%s counts as the same", change)
+		}
+	}
+}
+
+func TestAnotherPageSizeRepacksStoredSpritesToACleanBakesBytes(t *testing.T) {
+	all := many(30)
+	options := store.Options{PageSize: 64, Encoding: "bc3"}
+	old := open(t, spritetest.Write(t, options, all))
+	options.PageSize = 256
+	if !bytes.Equal(spritetest.Write(t, options, all, old), spritetest.Write(t, options, all)) {
+		t.Error("the bytes differ")
+	}
+	if err := store.NewBuilder(pngPages(16)).Keep("object.2", old); !errors.Is(err, store.ErrTooLarge) {
+		t.Errorf("keeping a sprite on a page that is too small: %v", err)
+	}
+}
+
+func TestSpritesOfABaseAndOfAnOldCacheMix(t *testing.T) {
+	all, modded := many(20), everyKind()
+	base, old := open(t, spritetest.Write(t, pngPages(96), all)), open(t, spritetest.Write(t, pngPages(96), modded))
+	maps.Copy(all, modded)
+	delete(all, "object.3")
+	if !reflect.DeepEqual(cells(t, spritetest.Write(t, pngPages(96), all, old, base)), cells(t, spritetest.Write(t, pngPages(96), all))) {
+		t.Error("the pixels differ from a clean bake's")
+	}
+}
+
+func TestTheSpoolIsAskedForOnlyWhenNeededAndChangesNoByte(t *testing.T) {
+	all, asked := many(20), 0
+	options := pngPages(96)
+	options.Parallel = concurrently
+	options.Spool = func() (store.Spool, error) {
+		asked++
+		file, err := os.Create(filepath.Join(t.TempDir(), "spool"))
+		t.Cleanup(func() { spritetest.Check(t, file.Close()) })
+		return file, err
+	}
+	want := spritetest.Write(t, options, all)
+	if asked != 0 {
+		t.Error("a small cache asked for the spool")
+	}
+	builder := store.NewBuilder(options)
+	builder.LimitMemory(10_000)
+	for key, sprite := range all {
+		spritetest.Check(t, builder.Add(key, sprite, false))
+	}
+	layout := builder.Layout()
+	var got bytes.Buffer
+	spritetest.Check(t, layout.Write(t.Context(), &got, spritetest.Manifest(layout, slices.Collect(maps.Keys(all))), []byte(spritetest.State)))
+	if asked != 1 || !bytes.Equal(got.Bytes(), want) {
+		t.Errorf("the spool was asked for %d times, or the bytes differ", asked)
+	}
+
+	options.Spool = func() (store.Spool, error) { return nil, errFull }
+	builder = store.NewBuilder(options)
+	builder.LimitMemory(0)
+	if err := builder.Add("key", all["object.1"], false); !errors.Is(err, errFull) {
+		t.Errorf("with no room for a spool: %v", err)
+	}
+}
+
+func BenchmarkCacheOf1870Sprites(b *testing.B) {
+	all, options := sprites{}, pngPages(2048)
+	for i := range 1870 {
+		all[fmt.Sprintf("object.%064d", i)] = spritetest.Sprite(uint64(i), shape{Width: 40 + i%89, Height: 128})
+	}
+	file, keys := spritetest.Write(b, options, all), slices.Sorted(maps.Keys(all))
+	b.Run("clean", func(b *testing.B) {
+		for b.Loop() {
+			spritetest.Write(b, options, all)
+		}
+	})
+	b.Run("one deleted", func(b *testing.B) {
+		fewer := maps.Clone(all)
+		delete(fewer, keys[0])
+		for b.Loop() {
+			spritetest.Write(b, options, fewer, open(b, file))
+		}
+	})
+	b.Run("unchanged", func(b *testing.B) {
+		for b.Loop() {
+			old := open(b, file)
+			if layout := keepAll(b, options, keys, old); !layout.Same(old, spritetest.Manifest(layout, keys), old.State()) {
+				b.Fatal("the cache would change")
+			}
+		}
+	})
+}
