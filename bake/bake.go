@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"slices"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/bakeatlas/bakeatlas/cache"
 	"github.com/bakeatlas/bakeatlas/internal/defs"
 	"github.com/bakeatlas/bakeatlas/internal/diag"
@@ -53,6 +55,8 @@ type run struct {
 	waiting     allowance
 	sprites     *sprites
 	textures    *textures
+	// drawing counts down from drawingBytes.
+	drawing *semaphore.Weighted
 }
 
 func execute(ctx context.Context, options Options, write bool) (*Result, error) {
@@ -61,6 +65,7 @@ func execute(ctx context.Context, options Options, write bool) (*Result, error) 
 	r := &run{
 		options: options,
 		cores:   newCores(cmp.Or(max(options.Jobs, 0), runtime.GOMAXPROCS(0))),
+		drawing: semaphore.NewWeighted(drawingBytes),
 		report:  &report{onMessage: options.Message, onProgress: options.Progress},
 	}
 	defer r.close()
@@ -81,7 +86,7 @@ func (r *run) steps(ctx context.Context, write bool) (*Result, error) {
 	}
 	r.look = lookOf(r.lua.Settings, r.options.Renderer)
 	r.sprites = r.newSprites()
-	r.textures = newTextures(r.cores)
+	r.textures = newTextures()
 	r.gatherModels()
 	for _, step := range []func(context.Context) error{r.recallModels, r.runHooks, r.fitBudget, r.finishModels} {
 		if err := step(ctx); err != nil {

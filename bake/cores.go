@@ -40,6 +40,16 @@ func (c *cores) wait(done <-chan struct{}) {
 	}
 }
 
+// reserve takes an amount of something that is limited, and lends the caller's core while it has to wait.
+func (c *cores) reserve(ctx context.Context, limited *semaphore.Weighted, amount int64) error {
+	if limited.TryAcquire(amount) {
+		return nil
+	}
+	c.give()
+	defer c.take()
+	return limited.Acquire(ctx, amount)
+}
+
 // each calls task(0) to task(n-1), and cores that are or become idle help. If tasks panic, the one
 // with the lowest number does so again in the caller, once all have ended.
 func (c *cores) each(n int, task func(i int)) {

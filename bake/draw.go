@@ -106,8 +106,13 @@ func (r *run) supply(ctx context.Context, m *model) error {
 	if len(blank) == 0 {
 		return nil
 	}
+	needed := min(m.bytesToDraw(pictures), drawingBytes)
+	if err := r.cores.reserve(ctx, r.drawing, needed); err != nil {
+		return err
+	}
+	defer r.drawing.Release(needed)
 	// The model holds on to its own textures, so that none is decoded twice between two of its sprites.
-	decoded := newShared[*glb.Image, texture](r.cores, math.MaxInt)
+	decoded := newShared[*glb.Image, texture](waitOnCore, math.MaxInt)
 	errs := make([]error, len(blank))
 	r.cores.each(len(blank), func(i int) {
 		errs[i] = r.draw(ctx, pictures[i], blank[i], decoded)

@@ -3,6 +3,7 @@ package bake
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bakeatlas/bakeatlas/internal/diag"
@@ -113,13 +114,14 @@ func (r *run) warningsOf(p *picture) []string {
 	if !p.model.usable() {
 		return nil
 	}
-	warnings := append([]string(nil), record.Warnings...)
+	b, _ := record.box(p.asked.Edits)
+	warnings := slices.Concat(record.Warnings, b.Advice)
 	for _, s := range record.Sources {
 		if s.Clash != "" {
 			warnings = append(warnings, s.Clash)
 		}
 	}
-	if b, _ := record.box(p.asked.Edits); p.key != "" && !p.asked.Icon {
+	if p.key != "" && !p.asked.Icon {
 		if metres := longestSide(b.Bounds); min(metres, metres*p.definition.MaxScale) >= hugeMetres {
 			warnings = append(warnings, fmt.Sprintf("it is %.4g m long, which looks a hundred times too large: "+
 				"glTF is in metres, so if it was made in centimetres, export it with a scale of 0.01", metres))

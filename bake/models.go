@@ -30,7 +30,8 @@ type model struct {
 	// loaded is set while the model is worked on, or waits for a later step.
 	loaded *glb.Model
 	// fileBytes is the size of its files if it has been loaded, or else of the first.
-	fileBytes int64
+	fileBytes     int64
+	texturePixels int64
 	// waits says that it takes part of the run's allowance for waiting models.
 	waits bool
 }
@@ -146,9 +147,16 @@ func (r *run) load(m *model) {
 		return
 	}
 	files := &recorder{files: r.files, root: root}
-	err := guard(func() (err error) {
-		m.loaded, err = glb.Load(files, path, glb.Options{Imported: m.imported()})
-		return err
+	err := guard(func() error {
+		loaded, err := glb.Load(files, path, glb.Options{Imported: m.imported()})
+		if err != nil {
+			return err
+		}
+		if m.texturePixels = texturePixels(loaded); m.texturePixels > maxTexturePixels {
+			return errTooManyTexels
+		}
+		m.loaded = loaded
+		return nil
 	})
 	m.fileBytes = files.bytes
 	isNew := m.record == nil || !slices.Equal(m.record.Sources, files.sources)
@@ -164,10 +172,10 @@ func (r *run) load(m *model) {
 	case err != nil:
 		m.record = &modelRecord{Sources: files.sources, Error: storable(err.Error())}
 	case isNew:
-		m.record = &modelRecord{Sources: files.sources}
-		for _, warning := range m.loaded.Warnings {
-			m.record.Warnings = append(m.record.Warnings, storable(warning))
-		}
+		// Advice goes with each box instead, because a hook may follow it.
+		advice := m.loaded.Advice()
+		warnings := slices.DeleteFunc(slices.Clone(m.loaded.Warnings), func(w string) bool { return slices.Contains(advice, w) })
+		m.record = &modelRecord{Sources: files.sources, Warnings: allStorable(warnings)}
 	}
 }
 
@@ -179,7 +187,9 @@ func (m *model) measure() {
 		}
 		b := box{Edits: p.asked.Edits}
 		err := guard(func() (err error) {
-			b.Bounds, err = raster.Bounds(stage.Apply(m.loaded, p.edits))
+			edited := stage.Apply(m.loaded, p.edits)
+			b.Advice = allStorable(edited.Advice())
+			b.Bounds, err = raster.Bounds(edited)
 			return err
 		})
 		if err == nil && slices.ContainsFunc(b.Bounds[:], func(v float64) bool { return math.IsNaN(v - v) }) {

@@ -11,6 +11,8 @@ const (
 	// workingFileBytes bounds, by the size of their files, the models that are worked on at once. A
 	// larger one is worked on alone, and all cores help with it.
 	workingFileBytes = 64 << 20
+	// drawingBytes bounds the textures and sprites of the models that are drawn at once, in the same way.
+	drawingBytes = 256 << 20
 	// modelsPerCore lets a core start other models while some wait for a texture that is being decoded.
 	modelsPerCore = 4
 )
@@ -46,4 +48,19 @@ func orderForWork(models []*model) {
 		return cmp.Or(cmp.Compare(largest[folders[b]], largest[folders[a]]),
 			cmp.Compare(folders[a], folders[b]), cmp.Compare(b.fileBytes, a.fileBytes))
 	})
+}
+
+// bytesToDraw estimates the memory for a loaded model's textures and the largest of these pictures.
+func (m *model) bytesToDraw(pictures []*picture) int64 {
+	// Each map is held as drawn, cropped, and with its gutter and mip levels.
+	const copies, relitMaps = 3, 5
+	var largest int64
+	for _, p := range pictures {
+		pixels := int64(p.recipe.Size) * int64(p.recipe.Size) * int64(len(p.recipe.views(0)))
+		if p.recipe.Relit {
+			pixels *= relitMaps
+		}
+		largest = max(largest, copies*pixels)
+	}
+	return (m.texturePixels + largest) * bytesPerPixel
 }

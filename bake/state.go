@@ -70,6 +70,7 @@ type box struct {
 	Edits  string     `json:"h,omitempty"`
 	Bounds [6]float64 `json:"b"`
 	Error  string     `json:"e,omitempty"`
+	Advice []string   `json:"w,omitempty"`
 }
 
 func (m *modelRecord) box(edits string) (box, bool) {
@@ -197,3 +198,10 @@ func digestOf(value any) string {
 
 // storable makes text survive JSON unchanged, so that a remembered message equals the first.
 func storable(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
+
+func allStorable(texts []string) (stored []string) {
+	for _, text := range texts {
+		stored = append(stored, storable(text))
+	}
+	return stored
+}

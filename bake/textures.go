@@ -1,14 +1,22 @@
 package bake
 
 import (
+	"fmt"
 	"hash/maphash"
 	"image"
+	"slices"
 
+	"github.com/bakeatlas/bakeatlas/glb"
 	"github.com/bakeatlas/bakeatlas/internal/pixels"
 )
 
-// textureBytes is the memory for decoded textures that later models may use again.
-const textureBytes = 96 << 20
+const (
+	// textureBytes is the memory for decoded textures that later models may use again.
+	textureBytes = 96 << 20
+	// maxTexturePixels bounds all the textures of one model: sixteen of 4096 by 4096.
+	maxTexturePixels = 1 << 28
+	bytesPerPixel    = 4
+)
 
 // textures decodes equal bytes once, whether they are one file or are embedded in many models.
 type textures struct {
@@ -22,10 +30,13 @@ type texture struct {
 	err    error
 }
 
-func newTextures(cores *cores) *textures {
+// waitOnCore does not lend the core, because the rasterizer holds a lock while it asks for a texture.
+func waitOnCore(done <-chan struct{}) { <-done }
+
+func newTextures() *textures {
 	return &textures{
 		seeds:   [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()},
-		decoded: newShared[[2]uint64, texture](cores, textureBytes),
+		decoded: newShared[[2]uint64, texture](waitOnCore, textureBytes),
 	}
 }
 
@@ -39,3 +50,27 @@ func (t *textures) decode(data []byte) texture {
 		return texture{pixels: decoded}, len(decoded.Pix)
 	})
 }
+
+// texturePixels adds up, from their headers, the images that drawing a model may decode.
+func texturePixels(model *glb.Model) (sum int64) {
+	counted := map[*glb.Image]bool{}
+	for nodes := slices.Clone(model.Roots); len(nodes) > 0; nodes = append(nodes[1:], nodes[0].Children...) {
+		for _, primitive := range nodes[0].Mesh {
+			m := primitive.Material
+			for _, t := range [...]*glb.Texture{
+				m.BaseColorTexture, m.MetallicRoughnessTexture, m.NormalTexture, m.OcclusionTexture, m.EmissionTexture,
+			} {
+				if t == nil || counted[t.Image] {
+					continue
+				}
+				counted[t.Image] = true
+				if width, height, err := pixels.Size(t.Image.Data); err == nil {
+					sum += int64(width) * int64(height)
+				}
+			}
+		}
+	}
+	return sum
+}
+
+var errTooManyTexels = fmt.Errorf("its textures together are past the limit of %d megapixels", maxTexturePixels>>20)
