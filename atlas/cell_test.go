@@ -118,8 +118,8 @@ func TestTheCutoffKeepsTheCoveredAreaAtEveryLevel(t *testing.T) {
 		"sparse leaves": {leaves(0.1), 0.04},
 		"half leaves":   {leaves(0.5), 0.03},
 		"dense leaves":  {leaves(0.85), 0.03},
-		"thin glass":    {spritetest.Frame(64, 64, even(77)), 0.08},
-		"thick glass":   {spritetest.Frame(64, 64, even(180)), 0.08},
+		"thin glass":    {spritetest.Frame(64, 64, even(77)), 0.06},
+		"thick glass":   {spritetest.Frame(64, 64, even(180)), 0.06},
 		"a chessboard":  {spritetest.Frame(64, 64, func(x, y int) color.NRGBA { return green((x + y) % 2 * 255) }), 0.04},
 	} {
 		for _, encoding := range []atlas.Encoding{atlas.PNG, atlas.BC3, atlas.BC7} {

@@ -63,7 +63,9 @@ func finishFullSize(pix []byte, cover *coverLevel, encoder *encoder, blended boo
 	}
 	for i, value := range alpha {
 		if value > rippleBytes && value < opaque-rippleBytes {
-			alpha[i] = byte(float32(value) + float32(rippleBytes*noise(i%cover.width, i/cover.width)) + 0.5)
+			if alpha[i] = value + rippleBytes; noise(i%cover.width, i/cover.width) < 0 {
+				alpha[i] = value - rippleBytes
+			}
 		}
 	}
 	encoded, cutoff, rippledOff, err := try(alpha)

@@ -22,8 +22,13 @@ const (
 	stepUnits    = patchUnits * patchUnits / stepsPerByte
 )
 
-func samplePlace(i int32) (u, v int32) {
-	return 2*i + 1, 2*((latticeStride*i+3)&(patchSamples-1)) + 1
+// lattice shifts the samples from patch to patch, so that they do not fall in with a regular pattern.
+type lattice int32
+
+func latticeAt(x, y int) lattice { return lattice(x*(x+1)/2 + 5*y) }
+
+func (l lattice) place(i int32) (u, v int32) {
+	return 2*i + 1, 2*((latticeStride*i+int32(l))&(patchSamples-1)) + 1
 }
 
 // patch holds the alpha of the top left, top right, bottom left and bottom right texel.
@@ -77,23 +82,23 @@ func (h *histogram) survey(alpha []byte, c *coverLevel) {
 		upper, lower := alpha[y*c.width:][:endX+1], alpha[(y+1)*c.width:][:endX+1]
 		for x := firstX; x < endX; x++ {
 			if x == firstX+1 && x < endX-1 && down.whole() {
-				h.addInner(upper[x:endX], lower[x:endX])
+				h.addInner(upper[:endX], lower[:endX], x, y)
 				x = endX - 1
 			}
 			if upper[x]|upper[x+1]|lower[x]|lower[x+1] != 0 {
 				p := patchAt(upper, lower, x)
-				h.addClipped(&p, c.spanOf(x, c.frame.X), down)
+				h.addClipped(&p, latticeAt(x, y), c.spanOf(x, c.frame.X), down)
 			}
 		}
 	}
 }
 
-// addInner adds the patches between two rows, all of which lie inside the frame. Most are flat, and
+// addInner adds the patches between two rows from x on, all of which lie inside the frame. Most are flat, and
 // are passed over a word at a time.
-func (h *histogram) addInner(upper, lower []byte) {
+func (h *histogram) addInner(upper, lower []byte, x, y int) {
 	const wordBytes, everyByte = 8, 0x0101010101010101
 	lower = lower[:len(upper)]
-	for x := 0; x+1 < len(upper); {
+	for x+1 < len(upper) {
 		flat, run := uint64(upper[x])*everyByte, 0
 		if x+wordBytes <= len(upper) {
 			differing := (binary.LittleEndian.Uint64(upper[x:]) ^ flat) | (binary.LittleEndian.Uint64(lower[x:]) ^ flat)
@@ -106,18 +111,18 @@ func (h *histogram) addInner(upper, lower []byte) {
 			x += run
 			continue
 		}
-		p := patchAt(upper, lower, x)
+		p, samples := patchAt(upper, lower, x), latticeAt(x, y)
 		for i, s := int32(0), p.surface(); i < patchSamples; i, s = i+1, s.next() {
-			_, v := samplePlace(i)
+			_, v := samples.place(i)
 			h[s.step(v)]++
 		}
 		x++
 	}
 }
 
-func (h *histogram) addClipped(p *patch, across, down span) {
+func (h *histogram) addClipped(p *patch, samples lattice, across, down span) {
 	for i, s := int32(0), p.surface(); i < patchSamples; i, s = i+1, s.next() {
-		if u, v := samplePlace(i); across.has(u) && down.has(v) {
+		if u, v := samples.place(i); across.has(u) && down.has(v) {
 			h[s.step(v)]++
 		}
 	}
@@ -177,7 +182,7 @@ func (c *coverLevel) shownWeights(alpha []byte, cutoff int) []int32 {
 			if int(max(p[0], p[1], p[2], p[3]))*stepsPerByte < cutoff {
 				continue
 			}
-			shares := p.shares(cutoff, c.spanOf(x, c.frame.X), down)
+			shares := p.shares(cutoff, latticeAt(x, y), c.spanOf(x, c.frame.X), down)
 			weights[at] += shares[0]
 			weights[at+1] += shares[1]
 			weights[at+c.width] += shares[2]
@@ -188,13 +193,13 @@ func (c *coverLevel) shownWeights(alpha []byte, cutoff int) []int32 {
 }
 
 // shares adds up the bilinear weight of each corner over the samples that pass.
-func (p *patch) shares(cutoff int, across, down span) (shares [4]int32) {
+func (p *patch) shares(cutoff int, samples lattice, across, down span) (shares [4]int32) {
 	if int(min(p[0], p[1], p[2], p[3]))*stepsPerByte >= cutoff && across.whole() && down.whole() {
 		const quarter = patchSamples * patchUnits * patchUnits / 4
 		return [4]int32{quarter, quarter, quarter, quarter}
 	}
 	for i, s := int32(0), p.surface(); i < patchSamples; i, s = i+1, s.next() {
-		if u, v := samplePlace(i); int(s.step(v)) >= cutoff && across.has(u) && down.has(v) {
+		if u, v := samples.place(i); int(s.step(v)) >= cutoff && across.has(u) && down.has(v) {
 			shares[0] += (patchUnits - u) * (patchUnits - v)
 			shares[1] += u * (patchUnits - v)
 			shares[2] += (patchUnits - u) * v

@@ -117,7 +117,7 @@ func TestDamageNamesTheFiles(t *testing.T) {
 		"page0.color.png and page1.color.png are damaged or missing":     swapped,
 		"page0.color.png and 5 more of its files are damaged or missing": whole[:where["page0.color.png"][0]],
 		"manifest.json, sprites.bin and state are damaged or missing":    make([]byte, 5000),
-		"its ZIP headers are not as they were written":                   append(bytes.Clone(whole), 0),
+		"it is not byte for byte as it was written":                      append(bytes.Clone(whole), 0),
 	} {
 		if got := open(t, file).Damage(); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -152,7 +152,6 @@ func exercise(t *testing.T, file []byte) {
 	if err != nil {
 		return
 	}
-	source.Manifest()
 	// Another page size has every page cut up.
 	builder := store.NewBuilder(pngPages(80))
 	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(everyKind())), func(key string) bool { return builder.Keep(key, source) != nil })

@@ -1,9 +1,7 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"image"
 	"maps"
 	"slices"
@@ -145,13 +143,4 @@ func (l *Layout) index() *index {
 		x.sprites = append(x.sprites, l.placed[key].record)
 	}
 	return x
-}
-
-// Same reports whether old is undamaged and already holds all that Write would write.
-func (l *Layout) Same(old *Source, manifest *cache.Manifest, state []byte) bool {
-	if old == nil || old.damage != "" || l.err != nil || !bytes.Equal(state, old.state) || !bytes.Equal(l.index().encode(), old.indexBytes) {
-		return false
-	}
-	text, err := json.Marshal(manifest)
-	return err == nil && bytes.Equal(text, old.manifest)
 }

@@ -132,36 +132,11 @@ func member(t testing.TB, file []byte, name string) []byte {
 	return content
 }
 
-func keepAll(t testing.TB, options store.Options, keys []string, from *store.Source) *store.Layout {
-	t.Helper()
-	builder := store.NewBuilder(options)
-	for _, key := range keys {
-		spritetest.Check(t, builder.Keep(key, from))
-	}
-	return builder.Layout()
-}
-
-func TestSameHoldsOnlyWhenNothingAtAllWouldChange(t *testing.T) {
+func TestKeepingEverySpriteGivesTheSameBytes(t *testing.T) {
 	all := many(12)
-	keys, state := slices.Sorted(maps.Keys(all)), []byte(spritetest.State)
 	file := spritetest.Write(t, pngPages(64), all)
-	old := open(t, file)
-	layout := keepAll(t, pngPages(64), keys, old)
-	manifest := spritetest.Manifest(layout, keys)
-	if !layout.Same(old, manifest, state) || !bytes.Equal(spritetest.Write(t, pngPages(64), all, old), file) {
-		t.Error("keeping everything changes the cache")
-	}
-	for change, same := range map[string]bool{
-		"no old cache":   layout.Same(nil, manifest, state),
-		"another state":  layout.Same(old, manifest, []byte("other")),
-		"fewer entries":  layout.Same(old, spritetest.Manifest(layout, keys[1:]), state),
-		"fewer sprites":  keepAll(t, pngPages(64), keys[1:], old).Same(old, manifest, state),
-		"larger pages":   keepAll(t, pngPages(128), keys, old).Same(old, manifest, state),
-		"a cut-off seal": layout.Same(open(t, file[:len(file)-1]), manifest, state),
-	} {
-		if same {
-			t.Errorf("%s counts as the same", change)
-		}
+	if !bytes.Equal(spritetest.Write(t, pngPages(64), all, open(t, file)), file) {
+		t.Error("the bytes differ")
 	}
 }
 
@@ -242,9 +217,9 @@ func BenchmarkCacheOf1870Sprites(b *testing.B) {
 	})
 	b.Run("unchanged", func(b *testing.B) {
 		for b.Loop() {
-			old := open(b, file)
-			if layout := keepAll(b, options, keys, old); !layout.Same(old, spritetest.Manifest(layout, keys), old.State()) {
-				b.Fatal("the cache would change")
+			old, builder := open(b, file), store.NewBuilder(options)
+			for _, key := range keys {
+				spritetest.Check(b, builder.Keep(key, old))
 			}
 		}
 	})

@@ -6,19 +6,17 @@
 //	b.Keep(key, old) or b.Add(key, sprite, icon)  // once or more for each sprite, on any goroutines
 //	layout := b.Layout()
 //	// The manifest takes layout.Pages, and each entry layout.Sprite(key).
-//	if !layout.Same(old, manifest, state) { err = layout.Write(ctx, w, manifest, state) }
+//	err = layout.Write(ctx, w, manifest, state)
 //
 // A key is any string that identifies a sprite's pixels, so it must cover Options.Encoding and
 // whether the sprite is an icon.
 package store
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 
-	"github.com/bakeatlas/bakeatlas/cache"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile"
 )
 
@@ -30,8 +28,8 @@ const (
 
 // Source is what is whole in an old or base cache. A nil *Source is an empty one.
 type Source struct {
-	manifest, indexBytes, state []byte
-	index                       index
+	state []byte
+	index index
 	// pageFiles has the whole files of each page, in the order of its planes.
 	pageFiles [][]cachefile.Member
 	// whole has the sprites whose pages are whole.
@@ -49,6 +47,9 @@ func Open(r io.ReaderAt, size int64) (*Source, error) {
 	}
 	s := &Source{}
 	var lost []string
+	if !archive.Has(cachefile.ManifestName) {
+		lost = append(lost, cachefile.ManifestName)
+	}
 	text := func(name string) []byte {
 		content, err := archive.Bytes(name, cachefile.MaxTextBytes)
 		if err != nil {
@@ -56,10 +57,10 @@ func Open(r io.ReaderAt, size int64) (*Source, error) {
 		}
 		return content
 	}
-	s.manifest, s.indexBytes, s.state = text(cachefile.ManifestName), text(indexName), text(stateName)
-	if s.indexBytes != nil && !s.index.decode(s.indexBytes) {
+	if content := text(indexName); content != nil && !s.index.decode(content) {
 		s.index, lost = index{}, append(lost, indexName)
 	}
+	s.state = text(stateName)
 	lost = append(lost, s.findWholeSprites(archive)...)
 	switch {
 	case size == 0:
@@ -67,7 +68,7 @@ func Open(r io.ReaderAt, size int64) (*Source, error) {
 	case len(lost) > 0:
 		s.damage = describeLoss(lost)
 	case !archive.Sealed || !archive.Listed:
-		s.damage = "its ZIP headers are not as they were written"
+		s.damage = "it is not byte for byte as it was written"
 	}
 	return s, nil
 }
@@ -106,7 +107,8 @@ func describeLoss(names []string) string {
 	return strings.Join(names[:last], ", ") + " and " + names[last] + " are damaged or missing"
 }
 
-// Damage says what is wrong with the file, such as "page0.color.png is damaged or missing", or is "".
+// Damage says what is wrong with the file, such as "page0.color.png is damaged or missing", or is ""
+// if not one byte has changed.
 func (s *Source) Damage() string {
 	if s == nil {
 		return ""
@@ -120,15 +122,6 @@ func (s *Source) State() []byte {
 		return nil
 	}
 	return s.state
-}
-
-// Manifest parses the manifest at each call, which is slow, and returns nil if it is lost.
-func (s *Source) Manifest() *cache.Manifest {
-	var manifest cache.Manifest
-	if s == nil || cachefile.CheckManifest(s.manifest) != nil || json.Unmarshal(s.manifest, &manifest) != nil {
-		return nil
-	}
-	return &manifest
 }
 
 // Has reports whether the sprite is stored and whole.
