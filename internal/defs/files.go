@@ -93,7 +93,10 @@ func (r root) filesIn(folder string, depth int) ([]string, error) {
 	return files, nil
 }
 
-func isLua(name string) bool { return strings.EqualFold(path.Ext(name), ".lua") }
+// isLua leaves out a language server's annotations, which are not for running.
+func isLua(name string) bool {
+	return strings.EqualFold(path.Ext(name), ".lua") && !strings.HasSuffix(name, ".d.lua")
+}
 
 // expand gives the Lua files that an entry of `defs` names: a file, a folder or a pattern.
 func (ld *loader) expand(r root, entry string) ([]string, error) {

@@ -166,7 +166,7 @@ func operandKind(t *thread) string {
 
 // explain gives an error that nothing caught.
 func (s *State) explain(failure *thrown) *Error {
-	const maxTextBytes = 1000
+	const maxTextBytes = 2000
 	e := &Error{Place: failure.place, Text: "error() was called with " + kindOf(failure.value)}
 	value := failure.value
 	if table, ok := value.(*lua.LTable); ok {
@@ -180,7 +180,7 @@ func (s *State) explain(failure *thrown) *Error {
 		e.Missing = s.missing.name
 	}
 	if len(text) > maxTextBytes {
-		text = text[:maxTextBytes] + "..."
+		text = text[:maxTextBytes/2] + " ... " + text[len(text)-maxTextBytes/2:]
 	}
 	if match := placePrefix.FindStringSubmatch(text); match != nil {
 		line, err := strconv.Atoi(match[2])
