@@ -138,7 +138,6 @@ func changedFields(kind string, then, now recipe, oldLook, look look) string {
 		{kind + ".shading", then.Relit != now.Relit},
 		{"light", oldLook.Light != look.Light && !now.Relit},
 		{"compress", oldLook.Compress != look.Compress},
-		{"mipLevels", oldLook.MipLevels != look.MipLevels},
 		{"the renderer", oldLook.Renderer != look.Renderer},
 	} {
 		if field.differs {

@@ -32,12 +32,11 @@ type state struct {
 
 // look is the settings that concern every entry.
 type look struct {
-	Revision  string     `json:"revision"`
-	Renderer  string     `json:"renderer"`
-	Light     defs.Light `json:"light"`
-	Compress  string     `json:"compress"`
-	MipLevels int        `json:"mipLevels"`
-	PageSize  int        `json:"pageSize"`
+	Revision string     `json:"revision"`
+	Renderer string     `json:"renderer"`
+	Light    defs.Light `json:"light"`
+	Compress string     `json:"compress"`
+	PageSize int        `json:"pageSize"`
 }
 
 func currentRevision() string {
@@ -47,7 +46,7 @@ func currentRevision() string {
 func lookOf(settings defs.Settings, renderer string) look {
 	return look{
 		Revision: currentRevision(), Renderer: renderer, Light: settings.Light,
-		Compress: settings.Compress, MipLevels: settings.MipLevels, PageSize: settings.PageSize,
+		Compress: settings.Compress, PageSize: settings.PageSize,
 	}
 }
 

@@ -51,7 +51,6 @@ def = {}
 ---@field pageSize? integer The longest side of a page, in pixels. Default: 2048.
 ---@field compress? "none"|"bc3"|"bc7" Default: "none".
 ---@field videoMemory? string|false A budget that automatic sizes shrink to, such as "64 MiB".
----@field mipLevels? integer Stored mip levels, the full size included: 3 to 6. Default: 3.
 
 ---A linear number or {r, g, b}, or sRGB as "#RRGGBB" or "#RGB".
 ---@alias bakeatlas.Color number|string|number[]|bakeatlas.RGB

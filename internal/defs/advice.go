@@ -29,9 +29,9 @@ func (ld *loader) advice(fault *sandbox.Error) string {
 		return fmt.Sprintf("%s, in its table: %s = function() end", standIn, name)
 	case kind == "field":
 		var ids []string
-		for e := range ld.entries() {
-			if ids = append(ids, e.id); len(ids) > maxDefinitions {
-				break
+		for _, e := range ld.entries() {
+			if len(e.id()) <= maxNameBytes {
+				ids = append(ids, e.id())
 			}
 		}
 		return didYouMean(name, ids)

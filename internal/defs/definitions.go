@@ -3,7 +3,6 @@ package defs
 import (
 	"context"
 	"fmt"
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -21,83 +20,91 @@ const (
 	objectType = "object"
 )
 
-// entry is one table in def.<type>.
+// group is one def.<type>.
+type group struct {
+	kind    string
+	members *lua.LTable
+	origin  sandbox.Origin
+}
+
+// entry is one definition, of ours or not.
 type entry struct {
-	kind, id string
-	value
+	*group
+	key lua.LValue
 }
 
-// entries gives every definition, of ours or not.
-func (ld *loader) entries() iter.Seq[entry] {
-	return func(yield func(entry) bool) {
-		def, ok := ld.state.Globals.RawGetString("def").(*lua.LTable)
-		if !ok {
-			return
-		}
-		// Many types can be one table, which must not be searched again for each.
-		known := map[*lua.LTable][]entry{}
-		for key, content := range sandbox.Pairs(def) {
-			kind, named := sandbox.Text(key)
-			members, ok := content.(*lua.LTable)
-			if !named || !ok {
-				continue
-			}
-			if _, ok := known[members]; !ok {
-				known[members] = ld.entriesOf(members, ld.originOr(def, key, sandbox.Origin{}))
-			}
-			for _, e := range known[members] {
-				if e.kind = kind; !yield(e) {
-					return
-				}
-			}
-		}
+// entries lists the definitions, and stops just past the limit.
+func (ld *loader) entries() []entry {
+	def, ok := ld.state.Globals.RawGetString("def").(*lua.LTable)
+	if !ok {
+		return nil
 	}
-}
-
-func (ld *loader) entriesOf(members *lua.LTable, origin sandbox.Origin) []entry {
 	var entries []entry
-	for key, content := range sandbox.Pairs(members) {
-		if id, named := sandbox.Text(key); named && content.Type() == lua.LTTable {
-			entries = append(entries, entry{id: id, value: value{LValue: content, Origin: ld.originOr(members, key, origin)}})
+	// Many types can be one table, which must not be searched again for each.
+	known := map[*lua.LTable][]lua.LValue{}
+	for key, content := range sandbox.Pairs(def) {
+		kind, named := sandbox.Text(key)
+		members, ok := content.(*lua.LTable)
+		if !named || !ok {
+			continue
+		}
+		if _, ok := known[members]; !ok {
+			known[members] = keysOfTables(members)
+		}
+		g := &group{kind, members, ld.originOr(def, key, sandbox.Origin{})}
+		entries = slices.Grow(entries, len(known[members]))
+		for _, id := range known[members] {
+			if entries = append(entries, entry{g, id}); len(entries) > maxDefinitions {
+				return entries
+			}
 		}
 	}
 	return entries
 }
 
-// countDefinitions stops just past the limit.
-func (ld *loader) countDefinitions() int {
-	count := 0
-	for range ld.entries() {
-		if count++; count > maxDefinitions {
-			break
+func keysOfTables(members *lua.LTable) []lua.LValue {
+	var keys []lua.LValue
+	for key, content := range sandbox.Pairs(members) {
+		if lua.LVCanConvToString(key) && content.Type() == lua.LTTable {
+			keys = append(keys, key)
 		}
 	}
-	return count
+	return keys
+}
+
+func (e entry) id() string {
+	id, _ := sandbox.Text(e.key)
+	return id
 }
 
 func (e entry) fullName() string {
 	cut := func(text string) string { return text[:min(len(text), maxNameBytes)] }
-	return strings.ToValidUTF8(cut(cut(e.kind)+"."+cut(e.id)), "\uFFFD")
+	return strings.ToValidUTF8(cut(cut(e.kind)+"."+cut(e.id())), "\uFFFD")
 }
 
 func (ld *loader) definitions(ctx context.Context) []Definition {
-	var definitions []Definition
-	byName := map[string]int{}
-	for _, e := range slices.Collect(ld.entries()) {
+	entries := ld.entries()
+	definitions, byName := make([]Definition, 0, len(entries)), make(map[string]int, len(entries))
+	for _, e := range entries {
+		v := value{LValue: e.members.RawGet(e.key), Origin: ld.originOr(e.members, e.key, e.origin)}
+		// An __index function of an earlier definition may have taken this one away.
+		if v.Type() != lua.LTTable {
+			continue
+		}
 		r := &reader{loader: ld, ctx: ctx, id: e.fullName()}
-		d, ours := r.open(e.value, "").definition(e.kind)
+		d, ours := r.open(v, "").definition(e.kind)
 		if !ours && len(r.faults) == 0 {
 			continue
 		}
-		if len(e.kind)+len(e.id) >= maxNameBytes {
-			r.fail(e.value, "the name is longer than %d bytes", maxNameBytes)
+		if len(e.kind)+len(e.id()) >= maxNameBytes {
+			r.fail(v, "the name is longer than %d bytes", maxNameBytes)
 		}
-		if e.Replaced != nil {
-			ld.warn(e.Place, r.id, fmt.Sprintf("defined twice: this one, at %v, replaces the one at %v", e.Place, *e.Replaced))
+		if v.Replaced != nil {
+			ld.warn(v.Place, r.id, fmt.Sprintf("defined twice: this one, at %v, replaces the one at %v", v.Place, *v.Replaced))
 		}
 		i, taken := byName[r.id]
 		if taken {
-			r.fail(e.value, "another definition, at %s:%d, has the same name", definitions[i].File, definitions[i].Line)
+			r.fail(v, "another definition, at %s:%d, has the same name", definitions[i].File, definitions[i].Line)
 		} else {
 			i, byName[r.id] = len(definitions), len(definitions)
 			definitions = append(definitions, Definition{})
@@ -106,7 +113,7 @@ func (ld *loader) definitions(ctx context.Context) []Definition {
 			d = Definition{Failed: true}
 			ld.messages = append(ld.messages, r.faults...)
 		}
-		d.Name, d.File, d.Line = r.id, e.File, e.Line
+		d.Name, d.File, d.Line = r.id, v.File, v.Line
 		definitions[i] = d
 	}
 	slices.SortFunc(definitions, func(a, b Definition) int { return strings.Compare(a.Name, b.Name) })

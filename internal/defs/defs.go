@@ -65,8 +65,6 @@ type Settings struct {
 	Compress string
 	// VideoMemory is the budget for all pages in bytes, or 0 for none.
 	VideoMemory int64
-	// MipLevels counts the stored levels, the full size included.
-	MipLevels int
 }
 
 // Light converts to raster.Light and cache.Light. Angles are in degrees, and colours are linear.

@@ -16,16 +16,16 @@ func TestDefaultSettings(t *testing.T) {
 		Light:     defs.Light{Yaw: 30, Pitch: 50, Sun: [3]float64{0.8, 0.8, 0.8}, Sky: [3]float64{0.3, 0.3, 0.3}},
 		Auto:      defs.Auto{MinSize: 2, Distance: 40, ScreenHeight: 1080, FOV: 75},
 		Billboard: defs.Billboard{Brightness: 1, Views: defs.Single},
-		PageSize:  2048, Compress: "none", MipLevels: 3,
+		PageSize:  2048, Compress: "none",
 	})
 }
 
 func TestASettingsFileOverridesFieldByField(t *testing.T) {
 	in := input(withSettings(`light = { yaw = 10, pitch = "20", sun = { r = 1, g = 0.5 } }, videoMemory = "1 GiB", compress = "BC7"`))
-	in.SettingsName, in.Settings = "low.lua", []byte(`return { light = { yaw = 135, shadows = true }, videoMemory = "1.5MB", mipLevels = 5 }`)
+	in.SettingsName, in.Settings = "low.lua", []byte(`return { light = { yaw = 135, shadows = true }, videoMemory = "1.5MB", pageSize = 512 }`)
 	got := loadInput(t, in).Settings
 	equal(t, got.Light, defs.Light{Yaw: 135, Pitch: 20, Sun: [3]float64{1, 0.5, 0}, Sky: [3]float64{0.3, 0.3, 0.3}, Shadows: true})
-	equal(t, []any{got.VideoMemory, got.Compress, got.MipLevels}, []any{int64(1_500_000), "bc7", 5})
+	equal(t, []any{got.VideoMemory, got.Compress, got.PageSize}, []any{int64(1_500_000), "bc7", 512})
 	equal(t, loadQuietly(t, withSettings(`videoMemory = "64 MiB"`)).Settings.VideoMemory, 64<<20)
 }
 
@@ -46,7 +46,7 @@ func TestWrongSettingsFailTheRun(t *testing.T) {
 		`auto = { fov = 180 }`:       "auto.fov must be a number from 1 to 179, not 180",
 		`compress = "bc8"`:           `compress must be one of "none", "bc3", "bc7", not "bc8" (did you mean "bc3"?)`,
 		`videoMemory = 64`:           `videoMemory must be a size with its unit, such as "64 MiB", not 64`,
-		`mipLevels = 2`:              "mipLevels must be a whole number from 3 to 6, not 2",
+		`pageSize = 2`:               "pageSize must be a whole number from 64 to 16384, not 2",
 		`defs = { "../other" }`:      `defs[1] "../other" leads outside`,
 	} {
 		contains(t, loadError(t, input(withSettings("\n"+settings))).Error(), "bakeatlas.lua:2: "+want)

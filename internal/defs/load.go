@@ -106,7 +106,7 @@ func (ld *loader) load(ctx context.Context, in Input) (culprit int, err error) {
 			return owner, err
 		}
 	}
-	if len(lists[game]) == 0 && ld.countDefinitions() == 0 {
+	if len(lists[game]) == 0 && len(ld.entries()) == 0 {
 		text := "no definition file: looked for Lua in " + quoteAll(ld.config.defs) +
 			"; `defs` in " + settingsFile + " can name other places"
 		if len(slices.Concat(lists...)) == 0 {
@@ -128,7 +128,7 @@ func (ld *loader) loadFiles(ctx context.Context, owner int, files []string) erro
 			ld.runOnce(l, owner, file)
 		}
 	})
-	if err == nil && ld.countDefinitions() > maxDefinitions {
+	if err == nil && len(ld.entries()) > maxDefinitions {
 		text := fmt.Sprintf("there are more definitions than the limit of %d", maxDefinitions)
 		return &Error{Message: diag.Message{Level: diag.Error, File: ld.roots[owner].display(""), Text: text}}
 	}

@@ -39,7 +39,7 @@ func defaultConfig() config {
 			Light:     Light{Yaw: 30, Pitch: 50, Sun: [3]float64{0.8, 0.8, 0.8}, Sky: [3]float64{0.3, 0.3, 0.3}},
 			Auto:      Auto{MinSize: 2, Distance: 40, ScreenHeight: 1080, FOV: 75},
 			Billboard: Billboard{Brightness: 1, Views: Single, Grid: 8},
-			PageSize:  2048, Compress: "none", MipLevels: 3,
+			PageSize:  2048, Compress: "none",
 		},
 	}
 }
@@ -107,7 +107,6 @@ func (t *table) settings(c *config) {
 		t.word(compress, &c.Compress, "none", "bc3", "bc7")
 	}
 	t.bytes(t.field("videoMemory"), &c.VideoMemory)
-	t.integer(t.field("mipLevels"), &c.MipLevels, span{3, 6}, "")
 	t.warnOfStrayKeys()
 }
 

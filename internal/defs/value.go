@@ -60,7 +60,8 @@ func (r *reader) expected(v value, what string) {
 // open gives a value as a table, or nil. It fails anything else that is set.
 func (r *reader) open(v value, what string) *table {
 	if v.Type() == lua.LTTable {
-		return &table{reader: r, value: v}
+		const usualFields = 9
+		return &table{reader: r, value: v, asked: make([]string, 0, usualFields)}
 	}
 	if v.isSet() {
 		r.expected(v, what)
@@ -70,6 +71,10 @@ func (r *reader) open(v value, what string) *table {
 
 func (t *table) field(key string) value {
 	t.asked = append(t.asked, key)
+	// Most fields are absent, and this is where a run with nothing to do spends its time.
+	if raw := t.LValue.(*lua.LTable); raw.Metatable == lua.LNil && raw.RawGetString(key) == lua.LNil {
+		return value{lua.LNil, t.Origin, key}
+	}
 	name := key
 	if t.name != "" {
 		name = t.name + "." + key

@@ -30,7 +30,7 @@ const (
 	upvalueBytes  = 64
 	userDataBytes = 160
 	// instructionBytes includes its line number and its share of the descriptions.
-	instructionBytes = 28
+	instructionBytes = 16
 	protoBytes       = 256
 	// tokenBytes is more than one token's compiled code.
 	tokenBytes = 64
@@ -217,7 +217,7 @@ func (w *walk) proto(p *lua.FunctionProto) {
 		return
 	}
 	w.protos[p] = struct{}{}
-	w.bytes += protoBytes + len(p.Code)*instructionBytes + len(p.Constants)*(itemBytes+stringBytes)
+	w.bytes += protoBytes + cap(p.Code)*instructionBytes + len(p.Constants)*(itemBytes+stringBytes)
 	w.add(p.Constants...)
 	for _, operand := range p.DbgCalls {
 		w.bytes += len(operand.Name)

@@ -77,6 +77,9 @@ func Source(name string, source []byte, runtime *Runtime) (chunk Chunk, err erro
 	}
 	f := newFunction(&unit{name: name, runtime: runtime}, nil)
 	f.upvalues = []upvalue{{name: environment}}
+	// A file of definitions is one long function, with a little over one instruction for each token.
+	room := s.tokens + s.tokens/2
+	f.proto.Code, f.proto.DbgSourcePositions = make([]uint32, 0, room), make([]int, 0, room)
 	chunk.Main = f.body(&ast.FunctionExpr{ParList: &ast.ParList{HasVargs: true}, Stmts: statements})
 	return chunk, nil
 }
