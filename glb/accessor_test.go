@@ -43,7 +43,7 @@ func TestEveryComponentTypeIsConverted(t *testing.T) {
 		doc, attributes := triangle()
 		attributes[gltf.TEXCOORD_0] = modeler.WriteAccessor(doc, gltf.TargetArrayBuffer, c.data)
 		doc.Accessors[attributes[gltf.TEXCOORD_0]].Normalized = c.normalized
-		if got := onlyPrimitive(t, doc).UVs[0][2]; got != c.want {
+		if got := onlyPrimitive(t, doc).UVs[2]; got != c.want {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}
@@ -66,8 +66,8 @@ func TestInterleavedAttributesAreTakenApart(t *testing.T) {
 		t.Fatal(err)
 	}
 	attributes[gltf.TEXCOORD_0], attributes[gltf.POSITION] = indices[0], indices[1]
-	if p := onlyPrimitive(t, doc); !slices.Equal(p.Positions, positions) || !slices.Equal(p.UVs[0], uvs) {
-		t.Errorf("got %v and %v", p.Positions, p.UVs[0])
+	if p := onlyPrimitive(t, doc); !slices.Equal(p.Positions, positions) || !slices.Equal(p.UVs, uvs) {
+		t.Errorf("got %v and %v", p.Positions, p.UVs)
 	}
 }
 

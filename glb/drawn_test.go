@@ -91,7 +91,7 @@ func drawn(t *testing.T, nodes []*glb.Node, parent mgl64.Mat4) (corners []corner
 					c["color"] = wide(p.Colors[i][:]...)
 				}
 				if sampling != nil {
-					uv := p.UVs[0][i]
+					uv := p.UVs[i]
 					c["uv"] = wide(uv[0]*sampling.Scale[0]+sampling.Offset[0], uv[1]*sampling.Scale[1]+sampling.Offset[1], 0)
 				}
 				if p.Tangents != nil {
@@ -141,7 +141,8 @@ func describeMaterial(t *testing.T, m *glb.Material) (c corner, sampling *glb.Te
 		c["normal map"], sampling = wide(m.NormalScale), m.NormalTexture
 	}
 	if sampling != nil {
-		c["sampling"] = []float64{bit(sampling.Nearest), bit(sampling.Clamp), float64(sampling.UVSet)}
+		const uvSet = 0
+		c["sampling"] = []float64{bit(sampling.Nearest), bit(sampling.Clamp), uvSet}
 	}
 	return c, sampling
 }

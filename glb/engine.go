@@ -126,7 +126,7 @@ func engineNormal() [3]float32 { return [3]float32{0, 0, 1} }
 // engineTangents returns tangents for a primitive that has a normal map and no tangents of its own. Only
 // the importer derives them from the texture coordinates.
 func (l *loader) engineTangents(p *Primitive) [][4]float32 {
-	if l.settings.ensureTangents && p.UVs[0] != nil {
+	if l.settings.ensureTangents && p.UVs != nil {
 		return generateTangents(p)
 	}
 	tangents := make([][4]float32, len(p.Normals))

@@ -62,7 +62,7 @@ func checkNodes(t *testing.T, nodes []*glb.Node) {
 			checkAttribute(t, p.Positions, count)
 			checkAttribute(t, p.Normals, count)
 			checkAttribute(t, p.Tangents, count)
-			checkAttribute(t, p.UVs[0], count)
+			checkAttribute(t, p.UVs, count)
 			checkAttribute(t, p.Colors, count)
 		}
 		checkNodes(t, node.Children)

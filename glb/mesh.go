@@ -125,7 +125,7 @@ func (l *loader) primitive(source *gltf.Primitive) (p *Primitive, v vertices, er
 		return nil, v, err
 	}
 	if p.Material.textures() != [5]*Texture{} {
-		if p.UVs[0], err = attribute[[2]float32](l, source.Attributes, gltf.TEXCOORD_0, v); err != nil {
+		if p.UVs, err = attribute[[2]float32](l, source.Attributes, gltf.TEXCOORD_0, v); err != nil {
 			return nil, v, err
 		}
 	}

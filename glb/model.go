@@ -31,9 +31,8 @@ type Primitive struct {
 	Normals [][3]float32
 	// Tangents is set where the material has a normal map. The bitangent is cross(normal, xyz) * w.
 	Tangents [][4]float32
-	// UVs has the two sets of texture coordinates. A missing set reads as zeros. Godot reads every
-	// map with the first, so [Load] fills only that, and only if the material has a texture.
-	UVs [2][][2]float32
+	// UVs serve every texture of the material. They read as zeros where nil, as they are without a texture.
+	UVs [][2]float32
 	// Colors are linear with straight alpha, and multiply the base colour. They may be nil.
 	Colors [][4]float32
 	// Material is never nil.
@@ -80,8 +79,7 @@ type Material struct {
 // Texture is an image and the way to read it.
 type Texture struct {
 	Image *Image
-	// UVSet is 0 or 1. The image is read at uv*Scale + Offset, with (0, 0) at its top left.
-	UVSet         int
+	// The image is read at uv*Scale + Offset, with (0, 0) at its top left.
 	Scale, Offset [2]float32
 	// Clamp stops at the image's edges where the default repeats it.
 	Clamp bool

@@ -47,7 +47,7 @@ func generateTangents(p *Primitive) [][4]float32 {
 // triangleTangent returns the direction in which u grows, and side 1 if the texture is mirrored. It
 // reports false for a triangle that covers no area of the texture.
 func triangleTangent(p *Primitive, corners [3]uint32) (along vec3, side uint8, ok bool) {
-	uv, origin := p.UVs[0], widen(p.Positions[corners[0]])
+	uv, origin := p.UVs, widen(p.Positions[corners[0]])
 	u1, v1 := float64(uv[corners[1]][0])-float64(uv[corners[0]][0]), float64(uv[corners[1]][1])-float64(uv[corners[0]][1])
 	u2, v2 := float64(uv[corners[2]][0])-float64(uv[corners[0]][0]), float64(uv[corners[2]][1])-float64(uv[corners[0]][1])
 	along = widen(p.Positions[corners[1]]).minus(origin).times(v2).minus(widen(p.Positions[corners[2]]).minus(origin).times(v1))
@@ -84,7 +84,7 @@ func weld(p *Primitive) []uint32 {
 	same := make([]uint32, len(p.Positions))
 	for i, at := range p.Positions {
 		same[i] = uint32(i)
-		normal, uv := p.Normals[i], p.UVs[0][i]
+		normal, uv := p.Normals[i], p.UVs[i]
 		var hash uint64
 		for _, n := range [...]float32{at[0], at[1], at[2], normal[0], normal[1], normal[2], uv[0], uv[1]} {
 			const goldenRatio = 0x9e3779b97f4a7c15
@@ -99,7 +99,7 @@ func weld(p *Primitive) []uint32 {
 				*slot = uint32(i) + 1
 				break
 			}
-			if other := *slot - 1; p.Positions[other] == at && p.Normals[other] == normal && p.UVs[0][other] == uv {
+			if other := *slot - 1; p.Positions[other] == at && p.Normals[other] == normal && p.UVs[other] == uv {
 				same[i] = other
 				break
 			}

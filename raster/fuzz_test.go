@@ -18,7 +18,7 @@ func FuzzRender(f *testing.F) {
 		var numbers []*float32
 		for _, p := range model.Roots[0].Mesh {
 			for i := range p.Positions {
-				numbers = append(numbers, &p.Positions[i][0], &p.Positions[i][1], &p.Positions[i][2], &p.UVs[0][i][0], &p.UVs[0][i][1],
+				numbers = append(numbers, &p.Positions[i][0], &p.Positions[i][1], &p.Positions[i][2], &p.UVs[i][0], &p.UVs[i][1],
 					&p.Normals[i][2], &p.Tangents[i][i], &p.Colors[i][1], &p.Colors[i][3])
 			}
 			m := p.Material

@@ -33,7 +33,7 @@ func card(left, bottom, right, top, z float32, material *glb.Material) *glb.Prim
 		Positions: [][3]float32{{left, bottom, z}, {right, bottom, z}, {right, top, z}, {left, top, z}},
 		Normals:   [][3]float32{front, front, front, front},
 		Tangents:  [][4]float32{along, along, along, along},
-		UVs:       [2][][2]float32{{{0, 1}, {1, 1}, {1, 0}, {0, 0}}},
+		UVs:       [][2]float32{{0, 1}, {1, 1}, {1, 0}, {0, 0}},
 		Material:  material,
 	}
 }
@@ -89,7 +89,7 @@ func thicket(seed uint64, triangles int) *glb.Model {
 		for i := range uint32(triangles / 6 * 3) {
 			p.Indices, p.Positions = append(p.Indices, i), append(p.Positions, [3]float32{signed(), signed(), signed()})
 			p.Normals, p.Tangents = append(p.Normals, [3]float32{signed(), signed(), 1}), append(p.Tangents, [4]float32{1, signed(), 0, 1})
-			p.UVs[0], p.Colors = append(p.UVs[0], [2]float32{2 * signed(), 2 * signed()}), append(p.Colors, [4]float32{1, random.Float32(), 1, 1 - random.Float32()/4})
+			p.UVs, p.Colors = append(p.UVs, [2]float32{2 * signed(), 2 * signed()}), append(p.Colors, [4]float32{1, random.Float32(), 1, 1 - random.Float32()/4})
 		}
 		mesh = append(mesh, p)
 	}

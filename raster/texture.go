@@ -48,7 +48,7 @@ func (m *mapping) set(p *part, role int, indices []uint32, g *gradients) {
 	}
 	m.pixels, m.stride = image.Pix, int32(image.Stride)
 	var corners [3][2]float32
-	if uvs := p.UVs[texture.UVSet&1]; uvs != nil {
+	if uvs := p.UVs; uvs != nil {
 		corners = [3][2]float32{uvs[indices[0]], uvs[indices[1]], uvs[indices[2]]}
 	}
 	place := func(axis int) plane {
