@@ -54,6 +54,9 @@ uniform sampler2D emission_map : source_color, filter_linear_mipmap, repeat_disa
 
 // Decides which way a card faces when the camera is right above it.
 const float NUDGE = 1e-4;
+// Bilinear filtering reaches over two texels, so the level whose texel is a pixel is blurred more
+// than the pixel needs, and loses twigs that the model still shows.
+const float SHARPENING_LEVELS = 0.5;
 
 // From 0, not drawn, to 1. The model's far side is what fades first.
 float fade_in(vec4 custom, float far_side) {
@@ -131,7 +134,7 @@ void vertex() {
 void fragment() {
 	vec2 across = dFdx(card_texels);
 	vec2 down = dFdy(card_texels);
-	float level = clamp(0.5 * log2(max(dot(across, across), dot(down, down))), 0.0, last_level);
+	float level = clamp(0.5 * log2(max(dot(across, across), dot(down, down))) - SHARPENING_LEVELS, 0.0, last_level);
 
 	float coverage = 0.0;
 	float total = 0.0;
