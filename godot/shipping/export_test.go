@@ -126,8 +126,8 @@ func addAwkwardModels(t *testing.T, project godottest.Project) {
 func export(t *testing.T, project godottest.Project, preset string) string {
 	t.Helper()
 	folder := t.TempDir()
-	output := project.Run(t, godottest.Headless, "--export-pack", preset, filepath.Join(folder, "game.pck"))
-	if strings.Contains(output, "ERROR") {
+	output := project.Run(t, godottest.Headless, "--quiet", "--export-pack", preset, filepath.Join(folder, "game.pck"))
+	if strings.Contains(output, "ERROR") || strings.Contains(output, "WARNING") {
 		t.Fatal(output)
 	}
 	return folder

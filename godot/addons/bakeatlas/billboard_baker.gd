@@ -186,7 +186,7 @@ func _take_event(line: String) -> void:
 			var done: int = event.get("done", 0)
 			var total: int = event.get("total", 0)
 			progress.emit(done, total)
-		"message":
+		"message" when event.get("level") != "info":
 			var text: String = _describe(event)
 			_result.messages.append_array([text])
 			if event.get("level") == "error":

@@ -28,7 +28,8 @@ static func write_light(light: String, path: String = PATH) -> String:
 	var draft: String = path + ".tmp"
 	var file: FileAccess = FileAccess.open(draft, FileAccess.WRITE)
 	var is_written: bool = file != null and file.store_buffer(edited)
-	file = null
+	if file != null:
+		file.close()
 	if not is_written or DirAccess.rename_absolute(draft, path) != OK:
 		return "%s cannot be written" % path
 	return ""
