@@ -18,6 +18,7 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/diag"
 	"github.com/bakeatlas/bakeatlas/internal/safefile"
 	"github.com/bakeatlas/bakeatlas/internal/store"
+	"github.com/bakeatlas/bakeatlas/raster"
 )
 
 // ErrStrict ends a run with Options.Strict that met a warning or a failure.
@@ -27,18 +28,19 @@ var ErrStrict = errors.New("stopped by --strict, because of the messages above")
 // the old cache is untouched, and the Result, which is never nil, holds only Cache and Messages. The
 // error's text is complete, and is not among the Messages.
 func Run(ctx context.Context, options Options) (*Result, error) {
-	return execute(ctx, options, true)
+	return newRun(options).execute(ctx, true)
 }
 
 // Check finds out whether Run would change the cache, and why. It draws and writes nothing. Its
 // errors are like Run's.
 func Check(ctx context.Context, options Options) (*Result, error) {
-	return execute(ctx, options, false)
+	return newRun(options).execute(ctx, false)
 }
 
 // run is one call of Run or Check. Both take the same steps, so that they cannot disagree.
 type run struct {
-	options Options
+	options  Options
+	revision string
 	// target is nil in a check.
 	target *safefile.Target
 	cores  *cores
@@ -59,21 +61,25 @@ type run struct {
 	drawing *semaphore.Weighted
 }
 
-func execute(ctx context.Context, options Options, write bool) (*Result, error) {
+func newRun(options Options) *run {
 	options.Cache = cmp.Or(options.Cache, filepath.Join(options.Game, CacheName))
 	options.Renderer = cmp.Or(options.Renderer, Native)
-	r := &run{
-		options: options,
-		cores:   newCores(cmp.Or(max(options.Jobs, 0), runtime.GOMAXPROCS(0))),
-		drawing: semaphore.NewWeighted(drawingBytes),
-		report:  &report{onMessage: options.Message, onProgress: options.Progress},
+	return &run{
+		options:  options,
+		revision: fmt.Sprintf("%d.%d.%d", revision, raster.Revision, store.Revision),
+		cores:    newCores(cmp.Or(max(options.Jobs, 0), runtime.GOMAXPROCS(0))),
+		drawing:  semaphore.NewWeighted(drawingBytes),
+		report:   &report{onMessage: options.Message, onProgress: options.Progress},
 	}
+}
+
+func (r *run) execute(ctx context.Context, write bool) (*Result, error) {
 	defer r.close()
 	result, err := r.steps(ctx, write)
 	if err != nil {
 		result = emptyResult()
 	}
-	result.Cache, result.Messages = options.Cache, r.report.finish()
+	result.Cache, result.Messages = r.options.Cache, r.report.finish()
 	return result, err
 }
 
@@ -84,7 +90,11 @@ func (r *run) steps(ctx context.Context, write bool) (*Result, error) {
 	if err := r.readInputs(ctx); err != nil {
 		return nil, err
 	}
-	r.look = lookOf(r.lua.Settings, r.options.Renderer)
+	settings := r.lua.Settings
+	r.look = look{
+		Revision: r.revision, Renderer: r.options.Renderer,
+		Light: settings.Light, Compress: settings.Compress, PageSize: settings.PageSize,
+	}
 	r.sprites = r.newSprites()
 	r.textures = newTextures()
 	r.gatherModels()
@@ -156,10 +166,7 @@ func (r *run) runLua(ctx context.Context) error {
 // conclude compares what the cache should hold with what it holds, and writes it if they differ.
 func (r *run) conclude(ctx context.Context) (*Result, error) {
 	next := r.nextState()
-	encoded, err := next.encode()
-	if err != nil {
-		return nil, err
-	}
+	encoded := encode(next.walk)
 	result := emptyResult()
 	result.Stale = r.staleReasons(next, encoded)
 	result.Changed = len(result.Stale) > 0
@@ -174,10 +181,10 @@ func (r *run) conclude(ctx context.Context) (*Result, error) {
 	if r.options.Strict && r.report.has(diag.Warning, diag.Error) {
 		return nil, ErrStrict
 	}
-	if r.target != nil && result.Changed {
-		err = r.write(ctx, layout(), encoded)
+	if r.target == nil || !result.Changed {
+		return result, nil
 	}
-	return result, err
+	return result, r.write(ctx, layout(), encoded)
 }
 
 func (r *run) close() {

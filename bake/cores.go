@@ -3,6 +3,7 @@ package bake
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -12,22 +13,58 @@ import (
 
 // cores keeps a run to a number of busy goroutines. A goroutine works only while it holds a core, and
 // gives it up whenever it waits for another. The one that calls newCores holds the first.
+//
+// A core that comes free goes to a goroutine that asked for one, and only otherwise helps with a
+// batch: whole models keep cores busy with less waiting than the parts of one do.
 type cores struct {
 	count int
-	free  *semaphore.Weighted
+
+	mutex sync.Mutex
+	idle  int
+	// asking are woken in order, each with a core.
+	asking  []chan struct{}
+	batches []*batch
 }
 
-func newCores(count int) *cores {
-	c := &cores{count: count, free: semaphore.NewWeighted(int64(count))}
-	c.take()
-	return c
-}
+func newCores(count int) *cores { return &cores{count: count, idle: count - 1} }
 
 func (c *cores) take() {
-	_ = c.free.Acquire(context.Background(), 1) // Only a context that ends can fail it.
+	c.mutex.Lock()
+	if c.idle > 0 {
+		c.idle--
+		c.mutex.Unlock()
+		return
+	}
+	granted := make(chan struct{})
+	c.asking = append(c.asking, granted)
+	c.mutex.Unlock()
+	<-granted
 }
 
-func (c *cores) give() { c.free.Release(1) }
+func (c *cores) give() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if len(c.asking) > 0 {
+		close(c.asking[0])
+		c.asking = c.asking[1:]
+	} else if i := slices.IndexFunc(c.batches, (*batch).hasTasks); i >= 0 {
+		go c.help(c.batches[i])
+	} else {
+		c.idle++
+	}
+}
+
+func (c *cores) help(b *batch) {
+	defer c.give()
+	for b.runNext() {
+		c.mutex.Lock()
+		wanted := len(c.asking) > 0
+		c.mutex.Unlock()
+		if wanted {
+			return
+		}
+	}
+}
 
 // wait lends the caller's core to others until done is closed.
 func (c *cores) wait(done <-chan struct{}) {
@@ -60,18 +97,18 @@ func (c *cores) each(n int, task func(i int)) {
 		return
 	}
 	b := &batch{size: n, task: task, done: make(chan struct{}), firstPanicked: n}
-	hiring, stopHiring := context.WithCancel(context.Background())
-	var hire func()
-	// Each helper brings the next, so that a batch has one place in the queue for cores.
-	hire = func() {
-		if c.free.Acquire(hiring, 1) == nil {
-			go hire()
-			b.work(stopHiring)
-			c.give()
-		}
+	c.mutex.Lock()
+	c.batches = append(c.batches, b)
+	for range min(c.idle, n-1) {
+		c.idle--
+		go c.help(b)
 	}
-	go hire()
-	b.work(stopHiring)
+	c.mutex.Unlock()
+	for b.runNext() {
+	}
+	c.mutex.Lock()
+	c.batches = slices.DeleteFunc(c.batches, func(other *batch) bool { return other == b })
+	c.mutex.Unlock()
 	c.wait(b.done)
 	if b.firstPanicked < n {
 		panic(b.panicValue)
@@ -90,11 +127,14 @@ type batch struct {
 	panicValue    any
 }
 
-func (b *batch) work(whenNoneLeft func()) {
-	for i := int(b.started.Add(1)) - 1; i < b.size; i = int(b.started.Add(1)) - 1 {
+func (b *batch) hasTasks() bool { return b.started.Load() < int64(b.size) }
+
+func (b *batch) runNext() bool {
+	i := int(b.started.Add(1)) - 1
+	if i < b.size {
 		b.call(i)
 	}
-	whenNoneLeft()
+	return i < b.size
 }
 
 func (b *batch) call(i int) {

@@ -25,12 +25,12 @@ func (d *definition) pictures() []*picture {
 	return slices.DeleteFunc([]*picture{d.billboard, d.icon}, func(p *picture) bool { return p == nil })
 }
 
-func (d *definition) record(auto defs.Auto) definitionRecord {
+func (d *definition) record(focalLength float64) definitionRecord {
 	record := definitionRecord{Name: d.Name, Failed: d.failed, Billboard: d.billboard.record(), Icon: d.icon.record()}
 	if d.billboard != nil && !d.failed {
 		record.Decision = d.billboard.decision
 		if d.billboard.key != "" {
-			record.Reach = d.MaxScale * focalLength(auto)
+			record.Reach = d.MaxScale * focalLength
 		}
 	}
 	return record
@@ -119,6 +119,6 @@ func (r *run) speller() func(typed string) string {
 		if len(inBase) > 0 && r.base.models[name] == nil && r.files.size(name) == 0 {
 			name = cmp.Or(inBase[fold(name)], name)
 		}
-		return storable(name)
+		return name
 	}
 }

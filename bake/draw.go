@@ -145,7 +145,7 @@ func (r *run) draw(ctx context.Context, p *picture, s *sprite, decoded *shared[*
 		return nil
 	})
 	if err != nil {
-		s.outcome = outcome{Error: storable(err.Error())}
+		s.outcome = outcome{Key: s.Key, Error: err.Error()}
 	}
 	return cmp.Or(ctx.Err(), storeErr)
 }
@@ -176,7 +176,7 @@ func (r *run) render(ctx context.Context, p *picture, decode func(*glb.Image) (*
 }
 
 func (r *run) describeUndecoded(m *model, img *glb.Image, err error) undecoded {
-	u := undecoded{Name: storable(img.Name), Cause: storable(err.Error())}
+	u := undecoded{Name: img.Name, Cause: err.Error()}
 	if img.Path != "" {
 		root, _ := r.roots.split(m.name)
 		named := func(s source) bool { return s.asked() == root.prefix+img.Path }

@@ -36,12 +36,12 @@ const (
 // source is what was found under a name.
 type source struct {
 	// Name is the file's own spelling, with its root's prefix.
-	Name string `json:"n"`
+	Name string
 	// Asked is how a model spells it, if that differs.
-	Asked string `json:"a,omitempty"`
-	Sum   string `json:"s"`
+	Asked string
+	Sum   string
 	// Clash warns of a twin whose name differs only in letter case.
-	Clash string `json:"c,omitempty"`
+	Clash string
 }
 
 func (s source) asked() string {
@@ -55,11 +55,13 @@ func (s source) exists() bool { return strings.HasPrefix(s.Sum, hashed) }
 
 // content is the outcome of reading a file.
 type content struct {
-	sum  string
+	source
 	data []byte
-	// passing is a fault of the moment, such as a lock. The other fields are then unset.
+	// passing is a fault of the moment, such as a lock. There is then no Sum.
 	passing error
 }
+
+func summed(sum string, data []byte) content { return content{source: source{Sum: sum}, data: data} }
 
 // files reads and hashes the models and what they name.
 type files struct {
@@ -102,53 +104,54 @@ func (f *files) size(name string) int64 {
 }
 
 // hash reads a file at most once in a run, and keeps only its checksum.
-func (f *files) hash(asked string) (source, content) {
-	return f.identify(asked, func(name string) content {
-		return f.sums.get(name, func() (content, int) { return f.scan(name, false), 0 })
-	})
-}
+func (f *files) hash(asked string) content { return f.identify(asked, false, f.sums) }
 
 // read gives a file's bytes with the checksum of those very bytes. A file that other models may name
 // too stays in memory for a while.
-func (f *files) read(asked string, share bool) (source, content) {
-	return f.identify(asked, func(name string) content {
-		if !share {
-			return f.scan(name, true)
-		}
-		return f.contents.get(name, func() (content, int) {
-			found := f.scan(name, true)
-			return found, len(found.data)
-		})
-	})
+func (f *files) read(asked string, share bool) content {
+	if share {
+		return f.identify(asked, true, f.contents)
+	}
+	return f.identify(asked, true, nil)
 }
 
-func (f *files) identify(asked string, get func(name string) content) (source, content) {
-	s := source{Name: f.canonical(asked)}
-	if s.Name != asked {
-		s.Asked = asked
+// identify finds the file that a name means. With known, all spellings of a name share one reading.
+func (f *files) identify(asked string, keep bool, known *shared[string, content]) content {
+	find := func() (content, int) {
+		name := f.canonical(asked)
+		if name != asked && f.canonical(name) == name {
+			found := f.identify(name, keep, known)
+			found.Asked = asked
+			return found, len(found.data)
+		}
+		found := f.scan(asked, keep)
+		if found.Name = asked; found.exists() {
+			root, path := f.roots.split(asked)
+			found.Clash, _ = root.Clash(path)
+		}
+		return found, len(found.data)
 	}
-	found := get(s.Name)
-	if s.Sum = found.sum; s.exists() {
-		root, path := f.roots.split(s.Name)
-		s.Clash, _ = root.Clash(path)
+	if known != nil {
+		return known.get(asked, find)
 	}
-	return s, found
+	found, _ := find()
+	return found
 }
 
 func (f *files) scan(name string, keep bool) content {
 	root, path := f.roots.split(name)
 	if root == nil {
-		return content{sum: missing}
+		return summed(missing, nil)
 	}
 	if !root.imported() || !strings.HasSuffix(strings.ToLower(path), importSuffix) {
 		return f.scanFile(root, path, keep)
 	}
-	if original := f.scanFile(root, path+originalSuffix, keep); original.sum != missing {
+	if original := f.scanFile(root, path+originalSuffix, keep); original.Sum != missing {
 		return original
 	}
 	found := f.scanFile(root, path, true)
 	if bytes.Contains(found.data, []byte("[remap]")) && !bytes.Contains(found.data, []byte("[params]")) {
-		return content{sum: missing}
+		return summed(missing, nil)
 	}
 	if !keep {
 		found.data = nil
@@ -162,11 +165,11 @@ func (f *files) scanFile(root *root, path string, keep bool) content {
 	sum, data, err := f.digest(root, path, keep)
 	switch {
 	case err == nil:
-		return content{sum: hashed + hex.EncodeToString(sum), data: data}
+		return summed(hashed+hex.EncodeToString(sum), data)
 	case errors.Is(err, fs.ErrNotExist):
-		return content{sum: missing}
+		return summed(missing, nil)
 	case errors.Is(err, gamefs.ErrRefused), errors.Is(err, errFileTooLarge), errors.Is(err, errFolder):
-		return content{sum: cause(err).Error()}
+		return summed(cause(err).Error(), nil)
 	}
 	return content{passing: fmt.Errorf("%s%s cannot be read now: %w", root.prefix, path, cause(err))}
 }
@@ -203,42 +206,4 @@ func (f *files) digest(root *root, path string, keep bool) (sum, data []byte, er
 		_, err = io.CopyBuffer(hash, io.LimitReader(file, info.Size()), buffer[:])
 	}
 	return hash.Sum(nil), data, err
-}
-
-// recorder is the file system that one model is loaded from. It lists what was asked of it.
-type recorder struct {
-	files   *files
-	root    *root
-	sources []source
-	bytes   int64
-	passing error
-}
-
-// Open makes a recorder an fs.FS. Whatever shapes a sprite has to come through ReadFile.
-func (r *recorder) Open(path string) (fs.File, error) {
-	return nil, &fs.PathError{Op: "open", Path: path, Err: errors.ErrUnsupported}
-}
-
-func (r *recorder) ReadFile(path string) ([]byte, error) {
-	name := r.root.prefix + path
-	var s source
-	var found content
-	if r.bytes += r.files.size(name); r.bytes > maxFileBytes {
-		s, found = r.files.hash(name)
-	} else {
-		s, found = r.files.read(name, len(r.sources) > 0)
-	}
-	r.sources = append(r.sources, s)
-	switch {
-	case found.passing != nil:
-		r.passing = found.passing
-		return nil, found.passing
-	case s.Sum == missing:
-		return nil, fs.ErrNotExist
-	case !s.exists():
-		return nil, errors.New(s.Sum)
-	case r.bytes > maxFileBytes:
-		return nil, errFileTooLarge
-	}
-	return found.data, nil
 }

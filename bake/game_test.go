@@ -3,9 +3,11 @@ package bake
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -231,7 +233,7 @@ func (g *game) wantSameAsClean() {
 			}
 		}
 	}
-	if digestOf(got.Manifest.Decisions) != digestOf(want.Manifest.Decisions) {
+	if !maps.Equal(got.Manifest.Decisions, want.Manifest.Decisions) {
 		g.t.Fatalf("the decisions are %v, and a clean bake's %v", got.Manifest.Decisions, want.Manifest.Decisions)
 	}
 }
@@ -247,5 +249,5 @@ func placeless(c *cache.Cache, entry cache.Entry) []byte {
 		frame.Page, frame.Rect[0], frame.Rect[1], frame.UV = 0, 0, 0, [4]float64{}
 		entry.Frames[i] = frame
 	}
-	return append(pixels, digestOf(entry)...)
+	return fmt.Append(pixels, entry)
 }

@@ -11,7 +11,7 @@ import (
 // runHooks runs every onBake, in the order of the definitions' names. A hook sees the remembered tree
 // even in the run that loads it, so that it cannot tell one run from another.
 func (r *run) runHooks(ctx context.Context) error {
-	lacksTree := func(m *model) bool { return m.hooked && (m.record == nil || m.record.Tree == nil) }
+	lacksTree := func(m *model) bool { return m.hooked && (m.record == nil || m.record.Tree == "") }
 	if err := r.survey(ctx, lacksTree, (*model).rememberTree); err != nil {
 		return err
 	}
@@ -32,7 +32,9 @@ func (r *run) runHooks(ctx context.Context) error {
 
 func (m *model) rememberTree() {
 	// A tree with a number that is not finite stays unknown, which fails the hooks' definitions.
-	m.record.Tree, _ = json.Marshal(stage.TreeOf(m.loaded))
+	if encoded, err := json.Marshal(stage.TreeOf(m.loaded)); err == nil {
+		m.record.Tree = string(encoded)
+	}
 }
 
 func (r *run) runHook(ctx context.Context, p *picture) error {
@@ -40,7 +42,7 @@ func (r *run) runHook(ctx context.Context, p *picture) error {
 		return nil
 	}
 	var tree stage.Tree
-	if json.Unmarshal(p.model.record.Tree, &tree) != nil || !isTree(tree) {
+	if json.Unmarshal([]byte(p.model.record.Tree), &tree) != nil || !isTree(tree) {
 		p.unmet, p.definition.hookFailed = true, true
 		return nil
 	}
@@ -49,10 +51,15 @@ func (r *run) runHook(ctx context.Context, p *picture) error {
 		r.report.add(message, true)
 		p.definition.hookFailed = p.definition.hookFailed || message.Level == diag.Error
 	}
-	if len(edits) > 0 {
-		p.edits, p.asked.Edits = edits, digestOf(edits)
+	if err != nil || len(edits) == 0 {
+		return err
 	}
-	return err
+	encoded, err := json.Marshal(edits)
+	p.edits, p.asked.Edits = edits, digest(encoded)
+	if err != nil {
+		p.unmet, p.definition.hookFailed = true, true
+	}
+	return nil
 }
 
 // isTree checks what stage takes for granted, because the tree may come from anybody's cache.

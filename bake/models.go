@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -59,7 +58,7 @@ func (m *model) lacksBox() bool {
 }
 
 // recordInUse leaves out what only earlier definitions needed, so that no history shows in the cache.
-func (m *model) recordInUse() *modelRecord {
+func (m *model) recordInUse() modelRecord {
 	record := *m.record
 	record.Boxes = nil
 	for _, p := range m.live() {
@@ -68,9 +67,9 @@ func (m *model) recordInUse() *modelRecord {
 		}
 	}
 	if !m.hooked {
-		record.Tree = nil
+		record.Tree = ""
 	}
-	return &record
+	return record
 }
 
 // recallModels takes over what the base and the old cache know of each model whose sources still match.
@@ -103,7 +102,7 @@ func (r *run) recallModels(ctx context.Context) error {
 // not there counts as unchanged, and the first of those is returned.
 func (r *run) stillHolds(record *modelRecord, trust bool) (unshipped string, holds bool) {
 	for i, then := range record.Sources {
-		now, _ := r.files.hash(then.asked())
+		now := r.files.hash(then.asked()).source
 		switch {
 		case now == then:
 		case !trust || now.Sum != missing || !r.roots.mayBeUnshipped(then.Name):
@@ -123,7 +122,7 @@ func (m *model) learn(record *modelRecord) {
 	if m.record == nil {
 		m.record = &modelRecord{Sources: record.Sources, Error: record.Error, Warnings: record.Warnings}
 	}
-	if record.Tree != nil {
+	if record.Tree != "" {
 		m.record.Tree = record.Tree
 	}
 	for _, b := range record.Boxes {
@@ -160,7 +159,7 @@ func (r *run) load(m *model) {
 	})
 	m.fileBytes = files.bytes
 	isNew := m.record == nil || !slices.Equal(m.record.Sources, files.sources)
-	if isNew && m.record != nil && m.record.Tree != nil && m.hooked && files.passing == nil {
+	if isNew && m.record != nil && m.record.Tree != "" && m.hooked && files.passing == nil {
 		files.passing = fmt.Errorf("%s changed after its onBake had run: bake again", m.name)
 	}
 	if len(files.sources) == 0 {
@@ -170,12 +169,12 @@ func (r *run) load(m *model) {
 	case files.passing != nil:
 		m.passing, m.record, m.loaded = files.passing, nil, nil
 	case err != nil:
-		m.record = &modelRecord{Sources: files.sources, Error: storable(err.Error())}
+		m.record = &modelRecord{Sources: files.sources, Error: err.Error()}
 	case isNew:
 		// Advice goes with each box instead, because a hook may follow it.
 		advice := m.loaded.Advice()
 		warnings := slices.DeleteFunc(slices.Clone(m.loaded.Warnings), func(w string) bool { return slices.Contains(advice, w) })
-		m.record = &modelRecord{Sources: files.sources, Warnings: allStorable(warnings)}
+		m.record = &modelRecord{Sources: files.sources, Warnings: warnings}
 	}
 }
 
@@ -188,15 +187,15 @@ func (m *model) measure() {
 		b := box{Edits: p.asked.Edits}
 		err := guard(func() (err error) {
 			edited := stage.Apply(m.loaded, p.edits)
-			b.Advice = allStorable(edited.Advice())
+			b.Advice = edited.Advice()
 			b.Bounds, err = raster.Bounds(edited)
 			return err
 		})
-		if err == nil && slices.ContainsFunc(b.Bounds[:], func(v float64) bool { return math.IsNaN(v - v) }) {
+		if err == nil && slices.ContainsFunc(b.Bounds[:], func(v float64) bool { return !isFinite(v) }) {
 			err = errNotFinite
 		}
 		if err != nil {
-			b.Bounds, b.Error = [6]float64{}, storable(err.Error())
+			b.Bounds, b.Error = [6]float64{}, err.Error()
 		}
 		m.record.addBox(b)
 	}

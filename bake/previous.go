@@ -23,6 +23,7 @@ type previous struct {
 	remembers bool
 	state
 	models      map[string]*modelRecord
+	outcomes    map[string]outcome
 	definitions map[string]*definitionRecord
 }
 
@@ -47,21 +48,27 @@ func (p *previous) open(location string) error {
 	if damage := p.sprites.Damage(); damage != "" {
 		p.flaw = "is damaged (" + damage + ")"
 	}
-	if remembered := decodeState(p.sprites.State()); remembered != nil {
+	if remembered := new(state); decode(p.sprites.State(), remembered.walk) {
 		p.remember(remembered)
 	} else if p.flaw == "" {
-		p.flaw = "does not say how it was baked"
+		p.flaw = otherVersion
 	}
 	return nil
 }
+
+const otherVersion = "is from another version of bakeatlas"
 
 var errNotAFile = errors.New("it is not a regular file")
 
 func (p *previous) remember(s *state) {
 	p.state, p.remembers = *s, true
 	p.models = make(map[string]*modelRecord, len(s.Models))
-	for _, record := range s.Models {
-		p.models[record.name()] = record
+	for i := range s.Models {
+		p.models[s.Models[i].name()] = &s.Models[i]
+	}
+	p.outcomes = make(map[string]outcome, len(s.Outcomes))
+	for _, o := range s.Outcomes {
+		p.outcomes[o.Key] = o
 	}
 	p.definitions = make(map[string]*definitionRecord, len(s.Definitions))
 	for i := range s.Definitions {
@@ -141,8 +148,8 @@ func (r *run) openBase() {
 	}
 	if err := r.base.open(r.options.Base); err != nil {
 		r.base.flaw = "cannot be used: " + err.Error()
-	} else if r.base.flaw == "" && r.base.Look.Revision != currentRevision() {
-		r.base.flaw = "cannot be used: another version of bakeatlas made it"
+	} else if r.base.flaw == "" && r.base.Look.Revision != r.revision {
+		r.base.flaw = otherVersion
 	}
 	if r.base.flaw != "" {
 		text := fmt.Sprintf("the base %s %s", r.options.Base, r.base.flaw)

@@ -17,12 +17,6 @@ const (
 	slack = 1e-6
 )
 
-// focalLength is how many pixels of the screen one metre covers at a distance of one metre.
-func focalLength(auto defs.Auto) float64 {
-	sin, cos := portable.SinCos(auto.FOV / 2)
-	return auto.ScreenHeight * cos / (2 * sin)
-}
-
 func sides(bounds [6]float64) (x, y, z float64) {
 	return bounds[3] - bounds[0], bounds[4] - bounds[1], bounds[5] - bounds[2]
 }
@@ -83,10 +77,17 @@ func across(a, b, alongA, alongB float64) float64 {
 // sizer decides which objects get a billboard, and how large.
 type sizer struct {
 	auto defs.Auto
+	// focalLength is how many pixels of the screen one metre covers at a distance of one metre.
+	focalLength float64
 	// fitting gives the largest size at which that many frames fit one page.
 	fitting func(frames int) int
 	// shrink is the budget's factor on automatic sizes.
 	shrink float64
+}
+
+func newSizer(auto defs.Auto, fitting func(frames int) int) sizer {
+	sin, cos := portable.SinCos(auto.FOV / 2)
+	return sizer{auto: auto, focalLength: auto.ScreenHeight * cos / (2 * sin), fitting: fitting, shrink: 1}
 }
 
 // decide gives a picture's size in pixels, or 0 for none, and the reason if it was not the author's choice.
@@ -111,7 +112,7 @@ func (s sizer) decide(p *picture, bounds [6]float64) (size int, reason string) {
 }
 
 func (s sizer) automaticSize(f framing, scale float64) (size int, why string) {
-	exact := f.longest * scale * focalLength(s.auto) / s.auto.Distance
+	exact := f.longest * scale * s.focalLength / s.auto.Distance
 	if exact > greatestAutoSize {
 		exact, why = greatestAutoSize, "that is the greatest automatic size"
 	}

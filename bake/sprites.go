@@ -1,7 +1,9 @@
 package bake
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/bakeatlas/bakeatlas/internal/defs"
@@ -10,26 +12,22 @@ import (
 
 // key identifies a sprite's pixels. Names of files are not part of it, so copies of a model share one.
 func (l look) key(m *model, r recipe) string {
-	sums := make([]string, len(m.record.Sources))
-	for i, s := range m.record.Sources {
-		sums[i] = s.Sum
-	}
 	// The page size decides only whether a sprite fits.
 	l.PageSize = 0
 	if r.Relit {
 		l.Light = defs.Light{}
 	}
-	return digestOf(struct {
-		Look     look
-		Imported bool
-		Sums     []string
-		Recipe   recipe
-	}{l, m.imported(), sums, r})
+	imported := m.imported()
+	return digest(encode(func(c *codec) {
+		l.walk(c)
+		r.walk(c)
+		c.bools(&imported)
+		walkList(c, &m.record.Sources, func(s *source, c *codec) { c.strings(&s.Sum) })
+	}))
 }
 
 // sprite is one set of pixels, which any number of pictures may share.
 type sprite struct {
-	key string
 	outcome
 	// from is nil if this run draws it, or in a check if a bake would.
 	from *previous
@@ -39,9 +37,9 @@ type sprite struct {
 // those without can still be kept.
 func (s *sprite) storeKey() string {
 	if len(s.Undecoded) > 0 {
-		return s.key + "!"
+		return s.Key + "!"
 	}
-	return s.key
+	return s.Key
 }
 
 // sprites are those that the new cache will hold, or remember as failed.
@@ -65,7 +63,7 @@ func (r *run) newSprites() *sprites {
 	}
 	return &sprites{
 		options: options, builder: store.NewBuilder(options), byKey: map[string]*sprite{},
-		sizer:    sizer{auto: r.lua.Settings.Auto, fitting: options.MaxSize, shrink: 1},
+		sizer:    newSizer(r.lua.Settings.Auto, options.MaxSize),
 		previous: []*previous{&r.old, &r.base},
 	}
 }
@@ -73,10 +71,8 @@ func (r *run) newSprites() *sprites {
 // stored finds a sprite, or its remembered failure, in the old cache or the base.
 func (s *sprites) stored(key string) *sprite {
 	for _, p := range s.previous {
-		found := &sprite{key: key, from: p}
-		if remembered := p.Outcomes[key]; remembered != nil {
-			found.outcome = *remembered
-		}
+		found := &sprite{outcome: p.outcomes[key], from: p}
+		found.Key = key
 		if found.Error == "" && p.sprites.Has(found.storeKey()) {
 			return found
 		}
@@ -98,7 +94,7 @@ func (s *sprites) obtain(key string) (*sprite, error) {
 	}
 	found := s.stored(key)
 	if found == nil {
-		s.byKey[key] = &sprite{key: key}
+		s.byKey[key] = &sprite{outcome: outcome{Key: key}}
 		return s.byKey[key], nil
 	}
 	s.byKey[key] = found
@@ -111,18 +107,18 @@ func (s *sprites) obtain(key string) (*sprite, error) {
 // noteMisfit fails a sprite that is too large for a page. Any other error of the store fails the run.
 func (s *sprites) noteMisfit(sprite *sprite, err error) error {
 	if errors.Is(err, store.ErrTooLarge) {
-		sprite.outcome = outcome{Error: err.Error(), PageSize: s.options.PageSize}
+		sprite.outcome = outcome{Key: sprite.Key, Error: err.Error(), PageSize: s.options.PageSize}
 		return nil
 	}
 	return err
 }
 
-func (s *sprites) outcomes() map[string]*outcome {
-	outcomes := map[string]*outcome{}
-	for key, sprite := range s.byKey {
+func (s *sprites) outcomes() (outcomes []outcome) {
+	for _, sprite := range s.byKey {
 		if sprite.Error != "" || len(sprite.Undecoded) > 0 {
-			outcomes[key] = &sprite.outcome
+			outcomes = append(outcomes, sprite.outcome)
 		}
 	}
+	slices.SortFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.Key, b.Key) })
 	return outcomes
 }

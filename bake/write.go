@@ -36,7 +36,7 @@ func (r *run) manifest(layout *store.Layout) *cache.Manifest {
 		Decisions: map[string]string{}, Messages: r.report.stored(),
 	}
 	for _, d := range r.definitions {
-		record := d.record(r.lua.Settings.Auto)
+		record := d.record(r.sprites.sizer.focalLength)
 		if record.Decision != "" {
 			manifest.Decisions[d.Name] = record.Decision
 		}
