@@ -75,7 +75,11 @@ func newRun(options Options) *run {
 
 func (r *run) execute(ctx context.Context, write bool) (*Result, error) {
 	defer r.close()
-	result, err := r.steps(ctx, write)
+	var result *Result
+	err := guard(func() (err error) {
+		result, err = r.steps(ctx, write)
+		return err
+	})
 	if err != nil {
 		result = emptyResult()
 	}

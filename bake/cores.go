@@ -187,7 +187,7 @@ func guard(work func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			firstLine, _, _ := strings.Cut(fmt.Sprint(value), "\n")
-			err = fmt.Errorf("a fault in bakeatlas, please report it with this model: %s", firstLine)
+			err = fmt.Errorf("a fault in bakeatlas, please report it: %s", firstLine)
 		}
 	}()
 	return work()

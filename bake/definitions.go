@@ -50,7 +50,7 @@ type picture struct {
 	recipe   recipe
 	decision string
 	key      string
-	// unmet says that the picture needs a model that could not be loaded.
+	// unmet says that the picture needs its model, and in the end that it could not have it.
 	unmet bool
 }
 

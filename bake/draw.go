@@ -80,7 +80,7 @@ func (r *run) planPicture(p *picture, bounds [6]float64) {
 			return
 		}
 	}
-	p.unmet = p.model.loaded == nil
+	p.unmet = true
 }
 
 // supply keeps or draws the sprites that a model's pictures are planned to have.
@@ -89,7 +89,7 @@ func (r *run) supply(ctx context.Context, m *model) error {
 	var pictures []*picture
 	var blank []*sprite
 	for _, p := range m.live() {
-		if p.unmet {
+		if p.unmet = p.unmet && m.loaded == nil; p.unmet {
 			p.key = ""
 		}
 		if p.key == "" {

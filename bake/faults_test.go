@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
@@ -16,6 +18,7 @@ import (
 	"testing"
 
 	"github.com/bakeatlas/bakeatlas/cache"
+	"github.com/bakeatlas/bakeatlas/internal/gltftest"
 )
 
 func (g *game) setCache(content []byte) { g.ok(os.WriteFile(g.options.Cache, content, 0o600)) }
@@ -169,6 +172,25 @@ func TestAFilePastTheSizeLimitIsRefusedUnread(t *testing.T) {
 	g.wantMessage(g.bake(), "error", "rock.glb", "512 MiB")
 	if g.settled(); g.count("source res://models/rock.glb") > 0 {
 		t.Error("the file was read")
+	}
+}
+
+func TestTexturesThatAreTooLargeTogetherAreRefusedUndecoded(t *testing.T) {
+	// Only the header of this picture says that it is 8192 by 8192.
+	huge := []byte(swatch(red))
+	const sizeAt, headerAt, checksumAt = 16, 12, 29
+	binary.BigEndian.PutUint64(huge[sizeAt:], 8192<<32|8192)
+	binary.BigEndian.PutUint32(huge[checksumAt:], crc32.ChecksumIEEE(huge[headerAt:checksumAt]))
+	files := map[string]string{"defs/a.lua": `def.object.a = { model = "res://a.glb" }`}
+	var shapes []gltftest.Shape
+	for i := range 5 {
+		files[fmt.Sprint(i, ".png")] = string(huge)
+		shapes = append(shapes, gltftest.Quad(float32(i), 0, float32(i+1), 3, textured(fmt.Sprint(i, ".png"))))
+	}
+	files["a.glb"] = string(gltftest.GLB(gltftest.Part("wall", shapes...)))
+	g := newGame(t, files)
+	if g.wantMessage(g.bake(), "error", "256 megapixels"); g.count("draw") > 0 {
+		t.Error("the model was drawn")
 	}
 }
 

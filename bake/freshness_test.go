@@ -48,7 +48,7 @@ func TestCheckSaysWhichEntriesAreStaleAndWhy(t *testing.T) {
 		{"models/leaf.png", "", palm("res://models/leaf.png is missing")},
 		{"models/palm.glb.import", "[params]\nnodes/root_scale=2.0\n", palm("res://models/palm.glb.import appeared")},
 		{"defs/palm.lua", "", palm("it was removed")},
-		{"defs/palm.lua", strings.Replace(palmLua, "32", "40, yaw = 10", 1), palm("billboard.size and billboard.yaw changed")},
+		{"defs/palm.lua", strings.Replace(palmLua, "32", "40, yaw = 10", 1), palm("the billboard's size and billboard.yaw changed")},
 		{"defs/palm.lua", strings.Replace(palmLua, "palm.glb", "rock.glb", 1), palm("its model is now res://models/rock.glb")},
 		{"defs/z.lua", "def.object.palm.spawn = { scaleRange = {1, 2} }", palm("spawn.scaleRange or the settings in auto changed")},
 		{"defs/z.lua", "def.object.palm.icon = {}", palm("its icon is new")},

@@ -41,8 +41,8 @@ func (r *run) runHook(ctx context.Context, p *picture) error {
 	if !p.model.usable() {
 		return nil
 	}
-	var tree stage.Tree
-	if json.Unmarshal([]byte(p.model.record.Tree), &tree) != nil || !isTree(tree) {
+	tree, known := p.model.parsedTree()
+	if !known {
 		p.unmet, p.definition.hookFailed = true, true
 		return nil
 	}
@@ -60,6 +60,16 @@ func (r *run) runHook(ctx context.Context, p *picture) error {
 		p.unmet, p.definition.hookFailed = true, true
 	}
 	return nil
+}
+
+func (m *model) parsedTree() (tree stage.Tree, known bool) {
+	if m.tree == nil {
+		if json.Unmarshal([]byte(m.record.Tree), &tree) != nil || !isTree(tree) {
+			return tree, false
+		}
+		m.tree = &tree
+	}
+	return *m.tree, true
 }
 
 // isTree checks what stage takes for granted, because the tree may come from anybody's cache.

@@ -14,6 +14,8 @@ const (
 	hugeMetres = 200
 	// maxSuggestions keeps a game whose models are all missing from searching its folders for each.
 	maxSuggestions = 200
+	// maxWarnings keeps one bad model that many definitions use from flooding the terminal and the cache.
+	maxWarnings = 10_000
 
 	shipOption = "the export option bakeatlas/ship_source_models"
 )
@@ -21,7 +23,7 @@ const (
 // explainDefinitions words what is known of each picture's model and sprite, whether it was found out
 // today or is remembered, with today's file and line. It marks the definitions that fail.
 func (r *run) explainDefinitions() {
-	hints := map[*model]string{}
+	hints, warnings := map[*model]string{}, 0
 	for _, d := range r.definitions {
 		d.failed = d.failed || d.hookFailed
 		for _, p := range d.pictures() {
@@ -34,9 +36,15 @@ func (r *run) explainDefinitions() {
 				d.failed = true
 			}
 			for _, warning := range r.warningsOf(p) {
-				say(diag.Warning, p.model.name+": "+warning)
+				if warnings++; warnings <= maxWarnings {
+					say(diag.Warning, p.model.name+": "+warning)
+				}
 			}
 		}
+	}
+	if warnings > maxWarnings {
+		text := fmt.Sprintf("%d more warnings about models are left out", warnings-maxWarnings)
+		r.report.add(diag.Message{Level: diag.Warning, Text: text}, true)
 	}
 }
 

@@ -19,6 +19,7 @@ type model struct {
 	pictures []*picture
 	// hooked says that a hook needs its tree.
 	hooked bool
+	tree   *stage.Tree
 
 	// record is nil until the model has been recalled or loaded, and after a passing fault.
 	record *modelRecord

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -169,9 +170,11 @@ func TestOneLoadServesEveryViewAndTheIcon(t *testing.T) {
 		"a.glb": block(1, 2, 1, paint(red)), "bakeatlas.lua": `return { videoMemory = "64 MiB" }`,
 		"defs/a.lua": fmt.Sprintf(definitions, 48),
 	})
+	var progress [][2]int
+	g.options.Progress = func(done, total int) { progress = append(progress, [2]int{done, total}) }
 	g.bake()
-	if g.count("source") != 1 || g.count("draw") != 3 {
-		t.Errorf("the bake did %v", g.operations)
+	if g.count("source") != 1 || g.count("draw") != 3 || !slices.Equal(progress, [][2]int{{0, 1}, {1, 1}}) {
+		t.Errorf("the bake did %v, and reported %v", g.operations, progress)
 	}
 	manifest := g.cache().Manifest
 	icon, ring, relit := manifest.Icons["object.a"], manifest.Billboards["object.a"], manifest.Billboards["object.b"]
@@ -186,7 +189,7 @@ func TestOneLoadServesEveryViewAndTheIcon(t *testing.T) {
 	}
 
 	g.write("defs/a.lua", fmt.Sprintf(definitions, 32))
-	if result := g.bake(); result.Stale["object.a"] != "icon.size changed" || g.count("draw") != 1 {
+	if result := g.bake(); result.Stale["object.a"] != "the icon's size changed" || g.count("draw") != 1 {
 		t.Errorf("a smaller icon did %v, for %v", g.operations, result.Stale)
 	}
 	g.write("bakeatlas.lua", "return { light = { yaw = 100 } }")

@@ -127,7 +127,7 @@ func changedFields(kind string, then, now recipe, oldLook, look look) string {
 		differs bool
 	}{
 		{"onBake", then.Edits != now.Edits},
-		{kind + ".size", then.Size != now.Size},
+		{"the " + kind + "'s size", then.Size != now.Size},
 		{kind + ".yaw", then.Yaw != now.Yaw || then.AutoYaw != now.AutoYaw},
 		{kind + ".pitch", then.Pitch != now.Pitch},
 		{kind + ".brightness", then.Brightness != now.Brightness},

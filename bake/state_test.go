@@ -44,7 +44,7 @@ func TestEveryFieldOfTheStateIsStored(t *testing.T) {
 
 func TestEveryTruncationOfTheStateIsRefused(t *testing.T) {
 	encoded := encode(fullState().walk)
-	for length := range len(encoded) {
+	for length := range encoded {
 		if decode(encoded[:length], new(state).walk) {
 			t.Errorf("%d of %d bytes are accepted", length, len(encoded))
 		}

@@ -18,7 +18,7 @@ func (r *run) write(ctx context.Context, layout *store.Layout, state []byte) err
 		return err
 	}
 	buffered := bufio.NewWriterSize(next, writeBufferBytes)
-	if err := guard(func() error { return layout.Write(ctx, buffered, r.manifest(layout), state) }); err != nil {
+	if err := layout.Write(ctx, buffered, r.manifest(layout), state); err != nil {
 		return err
 	}
 	if err := buffered.Flush(); err != nil {
