@@ -37,8 +37,8 @@ type Options struct {
 	// Reference draws with fauxgl: slower, and the same bytes on one machine only.
 	Reference bool
 
-	// Decode, if set, is asked for the pixels of each image that is seen, at most once for each. It
-	// lets a caller share them between models. The result is only read.
+	// Decode, if set, is asked for the pixels of each image that is seen, which lets a caller share
+	// them between models. Several tasks may ask for one image at once. The result is only read.
 	Decode func(*glb.Image) (*image.NRGBA, error)
 	// Parallel, if set, calls task(0) to task(n-1), on any goroutines, and returns when all have ended.
 	Parallel func(n int, task func(i int))

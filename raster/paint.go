@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/bakeatlas/bakeatlas/glb"
+	"github.com/bakeatlas/bakeatlas/internal/pixels"
 )
 
 // pass says when and how a material's triangles are drawn.
@@ -36,24 +37,39 @@ type paint struct {
 	images   [mapCount]*lazyImage
 }
 
+// lazyImage holds no lock while it is decoded: Options.Decode may have better work for a goroutine that
+// would wait.
 type lazyImage struct {
 	source  *glb.Image
-	decode  func(*glb.Image) (*image.NRGBA, error)
+	decode  func() (*image.NRGBA, error)
 	claimed atomic.Bool
-	once    sync.Once
-	pixels  *image.NRGBA
-	err     error
+	result  atomic.Pointer[decoded]
+}
+
+type decoded struct {
+	pixels *image.NRGBA
+	err    error
 }
 
 // get returns nil for an image that cannot be decoded.
 func (l *lazyImage) get() *image.NRGBA {
-	l.once.Do(func() {
-		l.claimed.Store(true)
-		if l.pixels, l.err = l.decode(l.source); l.err != nil || l.pixels.Rect.Empty() {
-			l.pixels = nil
-		}
-	})
-	return l.pixels
+	if known := l.result.Load(); known != nil {
+		return known.pixels
+	}
+	l.claimed.Store(true)
+	pixels, err := l.decode()
+	if err != nil || pixels.Rect.Empty() {
+		pixels = nil
+	}
+	l.result.Store(&decoded{pixels, err})
+	return pixels
+}
+
+func newLazyImage(source *glb.Image, decode func(*glb.Image) (*image.NRGBA, error)) *lazyImage {
+	if decode == nil {
+		return &lazyImage{source: source, decode: sync.OnceValues(func() (*image.NRGBA, error) { return pixels.Decode(source.Data) })}
+	}
+	return &lazyImage{source: source, decode: func() (*image.NRGBA, error) { return decode(source) }}
 }
 
 // decodeUnclaimed lets goroutines that need the same material each decode another of its images,
@@ -82,7 +98,7 @@ func paintParts(s *scene, decode func(*glb.Image) (*image.NRGBA, error)) palette
 					continue
 				}
 				if images[texture.Image] == nil {
-					images[texture.Image] = &lazyImage{source: texture.Image, decode: decode}
+					images[texture.Image] = newLazyImage(texture.Image, decode)
 					all = append(all, images[texture.Image])
 				}
 				p.images[role] = images[texture.Image]
@@ -121,8 +137,8 @@ func (p *paint) glows() bool { return p.Unlit || p.Emission != [3]float32{} }
 func (p palette) warnings() []string {
 	var warnings []string
 	for _, image := range p {
-		if image.err != nil {
-			warnings = append(warnings, fmt.Sprintf("texture %q is left out: %v", image.source.Name, image.err))
+		if result := image.result.Load(); result != nil && result.err != nil {
+			warnings = append(warnings, fmt.Sprintf("texture %q is left out: %v", image.source.Name, result.err))
 		}
 	}
 	return warnings

@@ -7,13 +7,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"math"
 	"slices"
 	"sync"
 
 	"github.com/bakeatlas/bakeatlas/glb"
-	"github.com/bakeatlas/bakeatlas/internal/pixels"
 	"github.com/bakeatlas/bakeatlas/internal/portable"
 )
 
@@ -67,9 +65,6 @@ func Render(ctx context.Context, model *glb.Model, options Options) (*Sprite, er
 func (o *Options) complete() error {
 	if len(o.Views) == 0 {
 		o.Views = []View{{}}
-	}
-	if o.Decode == nil {
-		o.Decode = func(i *glb.Image) (*image.NRGBA, error) { return pixels.Decode(i.Data) }
 	}
 	if o.Size < 1 || o.Size > maxSize {
 		return fmt.Errorf("size %d is not between 1 and %d", o.Size, maxSize)
