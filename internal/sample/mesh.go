@@ -76,7 +76,11 @@ func (p *part) tube(sides, rings int, repeats float64, path func(t float64) vec,
 		along := path(t + step).Sub(path(t)).Normalize()
 		front := side.Cross(along).Normalize()
 		out := front.Mul(math.Cos(u * fullTurn)).Add(along.Cross(front).Mul(math.Sin(u * fullTurn)))
-		return vertex{path(t).Add(out.Mul(radius(t))), out, mgl64.Vec2{u, t * repeats}, grey(1)}
+		position := path(t).Add(out.Mul(radius(t)))
+		if path(t).Y() == 0 { // a leaning trunk still stands flat on the ground
+			position[1] = 0
+		}
+		return vertex{position, out, mgl64.Vec2{u, t * repeats}, grey(1)}
 	})
 }
 

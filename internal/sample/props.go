@@ -1,40 +1,55 @@
 package sample
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// rock is a faceted, mossy boulder with about the given radii, sunk a little into the ground.
+// rock is a mossy boulder with about the given radii: what is left of a block after many flat cuts.
 func rock(seed uint64, radii vec) []*part {
-	const columns, rows, cuts = 20, 12, 26
+	const cuts, sunkBelowCentre = 64, 0.4
 	d := newDice(seed)
-	var planes [cuts]vec
-	for i := range planes {
-		planes[i] = d.direction().Mul(1 / d.between(0.72, 0.95))
+	// A cut keeps the points whose product with it is at most 1.
+	planes := []vec{up(-1 / (sunkBelowCentre + 0.05))}
+	for i := range cuts {
+		out := direction(goldenAngle*float64(i), math.Asin(1-2*(float64(i)+0.5)/cuts)).Add(d.direction().Mul(0.25))
+		planes = append(planes, out.Normalize().Mul(1/d.between(0.8, 0.97)))
 	}
-	var shell part
-	shell.sheet(columns, rows, func(u, v float64) vertex {
-		p := direction(u*fullTurn, -0.6+v*(math.Pi/2+0.6))
-		for _, plane := range planes {
-			p = p.Mul(1 / max(1, p.Dot(plane)))
-		}
-		height := (p.Y() + 0.4) * radii.Y()
-		if v == 0 {
-			height = -0.1
-		}
-		return vertex{position: vec{p.X() * radii.X(), height, p.Z() * radii.Z()}}
-	})
-
 	stone := solid("rock", nil)
-	for i := 0; i < len(shell.indices); i += 3 {
-		corner := func(n int) vec { return shell.vertices[shell.indices[i+n]].position }
-		normal := corner(1).Sub(corner(0)).Cross(corner(2).Sub(corner(0)))
-		if normal.Len() < 1e-6 { // the top row meets in one point
+	for i, plane := range planes {
+		normal := plane.Normalize()
+		centre, right := plane.Mul(1/plane.LenSqr()), perpendicular(normal).Mul(4)
+		top := normal.Cross(right)
+		facet := []vec{centre.Add(right), centre.Add(top), centre.Sub(right), centre.Sub(top)}
+		for _, other := range slices.Concat(planes[:i], planes[i+1:]) {
+			facet = cut(facet, other)
+		}
+		if len(facet) < 3 {
 			continue
 		}
-		color := mix(vec{0.26, 0.24, 0.22}, vec{0.46, 0.44, 0.41}, corner(0).Y()/(1.3*radii.Y()))
-		moss := min(max(4*(normal.Normalize().Y()-0.62), 0), 0.85)
-		stone.face(mix(color, vec{0.2, 0.32, 0.07}, moss).Mul(d.between(0.93, 1.05)), corner(0), corner(1), corner(2))
+		for n, corner := range facet {
+			facet[n] = vec{corner.X() * radii.X(), (corner.Y() + sunkBelowCentre) * radii.Y(), corner.Z() * radii.Z()}
+		}
+		moss := min(max(3*(normal.Y()-0.55), 0), 0.85)
+		color := mix(vec{0.36, 0.34, 0.31}, vec{0.17, 0.29, 0.06}, moss)
+		stone.face(color.Mul(d.between(0.85, 1.15)), facet...)
 	}
 	return []*part{stone}
+}
+
+// cut returns the part of a convex polygon whose product with plane is at most 1.
+func cut(polygon []vec, plane vec) (kept []vec) {
+	for i, from := range polygon {
+		to := polygon[(i+1)%len(polygon)]
+		fromDepth, toDepth := 1-from.Dot(plane), 1-to.Dot(plane)
+		if fromDepth >= 0 {
+			kept = append(kept, from)
+		}
+		if fromDepth*toDepth < 0 {
+			kept = append(kept, mix(from, to, fromDepth/(fromDepth-toDepth)))
+		}
+	}
+	return kept
 }
 
 // hut is a thatched house on stilts, with its door and steps towards +Z.

@@ -88,7 +88,7 @@ func (p *part) sprig(centre, facing, normal, color vec) {
 
 // pine is a conifer of about eleven metres.
 func pine(seed uint64) []*part {
-	const height, whorls, boughsPerWhorl = 10.5, 12, 7
+	const height, whorls, boughsPerWhorl = 10.5, 13, 8
 	d := newDice(seed)
 	trunk := solid("trunk", grainTexture(d, rgb(0x5c3a27), rgb(0x9c6a45), noJoints))
 	trunk.tube(10, 12, 6, line(vec{}, up(height)), func(t float64) float64 { return 0.27 - 0.26*t + 0.12*math.Pow(1-t, 20) })
@@ -98,15 +98,15 @@ func pine(seed uint64) []*part {
 		rise := float64(whorl) / (whorls - 1)
 		for i := range boughsPerWhorl {
 			yaw := goldenAngle*float64(whorl) + fullTurn*float64(i)/boughsPerWhorl + d.between(-0.2, 0.2)
-			reach := (2.7 - 2.25*rise) * d.between(0.85, 1.1)
-			root := up(3 + (height-2.9)*rise*(1.25-0.25*rise) + d.between(-0.12, 0.12))
+			reach := (2.7 - 2.25*rise) * d.between(0.72, 1.12)
+			root := up(3 + (height-2.9)*rise*(1.25-0.25*rise) + (1.1-rise)*d.between(-0.35, 0.35))
 			tip := root.Add(direction(yaw, 0).Mul(reach)).Sub(up(0.4 + 0.32*reach))
 			rib := curve(root, mix(root, tip, 0.6).Sub(up(0.16*reach)), tip)
-			needles.drape(rib, direction(yaw+math.Pi/2, 0), 3, 0.3+0.55*reach, 0.08+0.15*reach, grey(1), grey(0.35))
+			needles.drape(rib, direction(yaw+math.Pi/2, 0), 3, 0.3+0.55*reach, 0.08+0.15*reach, grey(d.between(0.7, 1)), grey(0.2))
 		}
 	}
 	for _, across := range []vec{{1, 0, 0}, {0, 0, 1}} {
-		needles.drape(line(up(height-0.3), up(height+0.7)), across, 1, 0.4, 0.05, grey(1), grey(0.8))
+		needles.drape(line(up(height-0.3), up(height+0.6)), across, 1, 0.3, 0.05, grey(1), grey(0.8))
 	}
 	needles.addBackFaces()
 	return []*part{trunk, needles}
