@@ -41,7 +41,7 @@ func (w workspace) bakeUnderCap(want exitCode, says string) {
 	if took > promisedTime {
 		w.t.Errorf("it took %v", took)
 	}
-	first, _, _ := strings.Cut(string(said), "\n")
+	first := regexp.MustCompile("(error|warning): .*").Find(said)
 	w.t.Logf("%.1f s, %d MiB: %.200s", took.Seconds(), command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss>>10, first)
 	w.wantPicture(cachePath, "object.a", plainCard(green()))
 }

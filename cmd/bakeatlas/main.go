@@ -28,6 +28,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second Ctrl-C ends the process at once, which the cache also survives.
 	context.AfterFunc(ctx, stop)
+	paceCollector()
 	os.Exit(int(run(ctx, os.Args[1:])))
 }
 

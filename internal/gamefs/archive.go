@@ -31,7 +31,7 @@ func openArchive(location string, size int64) (*FS, error) {
 		_ = file.Close()
 		return nil, err
 	}
-	return &FS{top: top, closers: []io.Closer{file}}, nil
+	return &FS{top: top, storage: file}, nil
 }
 
 func readArchive(r io.ReaderAt, size int64) (*node, error) {

@@ -1,10 +1,13 @@
 package gamefs
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"syscall"
 )
@@ -15,6 +18,10 @@ const (
 	maxLinkedEntries = 100_000
 	// entriesPerLink is what a link among those counts as, since following it is that much slower.
 	entriesPerLink = 10
+	// maxShortcuts leaves most of a process's open files to the others, even with many mods.
+	maxShortcuts = 128
+	// minShortcutEntries saves those for the folders that gain from one.
+	minShortcutEntries = 8
 
 	errLoop         refusal = "a link to a folder that holds the link"
 	errTooManyLinks refusal = "too many files behind links to folders"
@@ -25,6 +32,37 @@ const (
 type disk struct {
 	roots         []*os.Root
 	linkedEntries atomic.Int64
+
+	mu        sync.Mutex
+	shortcuts []*os.Root
+}
+
+func (d *disk) Close() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	var errs []error
+	for _, root := range slices.Concat(d.roots, d.shortcuts) {
+		errs = append(errs, root.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// shortcut keeps a folder open, if there is room, so that opening its files need not walk down to it.
+func (d *disk) shortcut(folder *place) *os.Root {
+	if folder.name == "." {
+		return nil
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if len(d.shortcuts) == maxShortcuts {
+		return nil
+	}
+	root, err := folder.root.OpenRoot(folder.name)
+	if err != nil {
+		return nil
+	}
+	d.shortcuts = append(d.shortcuts, root)
+	return root
 }
 
 // place is a path, free of links, below one of a disk's roots.
@@ -44,7 +82,7 @@ func openFolder(location string, neighbours []string) (*FS, error) {
 		return nil, err
 	}
 	d := &disk{roots: []*os.Root{own}}
-	opened := &FS{top: d.folder(".", &place{root: own, name: "."}), closers: []io.Closer{own}}
+	opened := &FS{top: d.folder(".", &place{root: own, name: "."}), storage: d}
 	opened.top.name = "."
 	for _, neighbour := range neighbours {
 		if info, err := os.Stat(neighbour); err != nil || !info.IsDir() {
@@ -52,7 +90,6 @@ func openFolder(location string, neighbours []string) (*FS, error) {
 		}
 		if root, err := openRoot(neighbour); err == nil {
 			d.roots = append(d.roots, root)
-			opened.closers = append(opened.closers, root)
 		}
 	}
 	return opened, nil
@@ -85,8 +122,16 @@ func (d *disk) folder(stored string, at *place) *node {
 			return nil, errTooManyLinks
 		}
 		children := make([]*node, len(entries))
+		var shortcut *os.Root
+		if len(entries) >= minShortcutEntries {
+			shortcut = d.shortcut(at)
+		}
 		for i, entry := range entries {
-			children[i] = d.entry(entry, at)
+			if shortcut != nil && entry.Type().IsRegular() {
+				children[i] = fileAt(entry.Name(), &place{root: shortcut, name: entry.Name()})
+			} else {
+				children[i] = d.entry(entry, at)
+			}
 		}
 		return children, nil
 	}}
@@ -109,7 +154,11 @@ func (d *disk) entry(entry fs.DirEntry, parent *place) *node {
 	case isSpecial(mode):
 		return &node{stored: entry.Name(), err: errNotRegular}
 	}
-	file := &node{stored: entry.Name()}
+	return fileAt(entry.Name(), at)
+}
+
+func fileAt(stored string, at *place) *node {
+	file := &node{stored: stored}
 	file.open = func() (io.ReadCloser, fs.FileInfo, error) {
 		content, size, err := at.openRegular()
 		return content, fileInfo{node: file, size: size}, err

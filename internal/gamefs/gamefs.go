@@ -38,7 +38,7 @@ const (
 // once, so an FS serves one run: a file that arrives later may not be seen. Content is never cached.
 type FS struct {
 	top     *node
-	closers []io.Closer
+	storage io.Closer
 }
 
 // Open opens a folder, a .pck, an executable that ends in one, or a ZIP. In a folder, symbolic links
@@ -65,13 +65,7 @@ func Open(location string, neighbours ...string) (*FS, error) {
 }
 
 // Close releases the folder or pack.
-func (f *FS) Close() error {
-	var errs []error
-	for _, closer := range f.closers {
-		errs = append(errs, closer.Close())
-	}
-	return errors.Join(errs...)
-}
+func (f *FS) Close() error { return f.storage.Close() }
 
 // Open opens a regular file or a folder. A file's Stat gives the size to check before reading it.
 func (f *FS) Open(name string) (fs.File, error) {
@@ -126,8 +120,8 @@ func (f *FS) Clash(name string) (warning string, clashes bool) {
 		return "", false
 	}
 	for ; found.parent != nil; found = found.parent {
-		if twins := found.parent.byFold[fold(found.name)]; len(twins) > 1 {
-			return describeTwins(twins), true
+		if found.twins != nil {
+			return describeTwins(found.twins), true
 		}
 	}
 	return "", false
@@ -249,8 +243,8 @@ func pathError(op, name string, err error) error {
 // withoutPath drops the operating system's paths from err.
 func withoutPath(err error) error {
 	for {
-		var inner *fs.PathError
-		if !errors.As(err, &inner) {
+		inner, hasPath := errors.AsType[*fs.PathError](err)
+		if !hasPath {
 			return err
 		}
 		err = inner.Err

@@ -37,13 +37,18 @@ func TestLinksWorkOnlyIfTheyEndInTheGameOrItsMods(t *testing.T) {
 }
 
 func TestALinkSwappedInAfterListingCannotLeadOut(t *testing.T) {
-	outer := write(t, t.TempDir(), "secret", "mod/a")
+	outer := write(t, t.TempDir(), "secret", "mod/small/0")
+	for i := range minShortcutEntries {
+		write(t, outer, fmt.Sprintf("mod/large/%d", i))
+	}
 	f := open(t, filepath.Join(outer, "mod"))
-	wantContent(t, f, "a", "mod/a")
-	must(t, os.Remove(filepath.Join(outer, "mod/a")))
-	must(t, os.Symlink("../secret", filepath.Join(outer, "mod/a")))
-	if got, err := fs.ReadFile(f, "a"); err == nil {
-		t.Errorf("read %q", got)
+	for _, name := range []string{"small/0", "large/0"} {
+		wantContent(t, f, name, "mod/"+name)
+		must(t, os.Remove(filepath.Join(outer, "mod", name)))
+		must(t, os.Symlink("../../secret", filepath.Join(outer, "mod", name)))
+		if got, err := fs.ReadFile(f, name); err == nil {
+			t.Errorf("%s: read %q", name, got)
+		}
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -29,7 +28,10 @@ type node struct {
 	listErr    error
 	children   []*node
 	subfolders []*node
+	byName     map[string]*node
 	byFold     map[string][]*node
+	// twins holds this node and those beside it whose names differ only in case or Unicode form.
+	twins []*node
 }
 
 func (n *node) Name() string      { return n.name }
@@ -51,10 +53,10 @@ func (n *node) Info() (fs.FileInfo, error) {
 }
 
 func (n *node) path() string {
-	if n.parent == nil {
-		return "."
+	if n.parent == nil || n.parent.parent == nil {
+		return n.name
 	}
-	return path.Join(n.parent.path(), n.name)
+	return n.parent.path() + "/" + n.name
 }
 
 // load lists and indexes a folder, once.
@@ -72,10 +74,12 @@ func (n *node) load() error {
 			n.byFold[key] = append(n.byFold[key], child)
 		}
 		for _, twins := range n.byFold {
-			keepNamesDistinct(twins)
+			markTwins(twins)
 		}
 		slices.SortFunc(n.children, func(a, b *node) int { return strings.Compare(a.name, b.name) })
+		n.byName = make(map[string]*node, len(n.children))
 		for _, child := range n.children {
+			n.byName[child.name] = child
 			if child.IsDir() {
 				n.subfolders = append(n.subfolders, child)
 			}
@@ -84,13 +88,14 @@ func (n *node) load() error {
 	return n.listErr
 }
 
-// keepNamesDistinct gives their stored names back to twins that differ only in Unicode form.
-func keepNamesDistinct(twins []*node) {
+// markTwins also gives their stored names back to twins that differ only in Unicode form.
+func markTwins(twins []*node) {
 	if len(twins) < 2 {
 		return
 	}
 	uses := map[string]int{}
 	for _, twin := range twins {
+		twin.twins = twins
 		uses[twin.name]++
 	}
 	for _, twin := range twins {
@@ -105,6 +110,9 @@ func (n *node) child(name string) (*node, error) {
 	if err := n.load(); err != nil {
 		return nil, err
 	}
+	if exact := n.byName[name]; exact != nil {
+		return exact, exact.err
+	}
 	matches := n.byFold[fold(name)]
 	switch len(matches) {
 	case 0:
@@ -112,12 +120,8 @@ func (n *node) child(name string) (*node, error) {
 	case 1:
 		return matches[0], matches[0].err
 	}
-	for _, spelling := range []string{name, norm.NFC.String(name)} {
-		for _, match := range matches {
-			if match.name == spelling {
-				return match, match.err
-			}
-		}
+	if composed := n.byName[norm.NFC.String(name)]; composed != nil {
+		return composed, composed.err
 	}
 	return nil, refusal(describeTwins(matches))
 }
@@ -129,5 +133,8 @@ func describeTwins(twins []*node) string {
 
 // fold gives one spelling to all names that differ only in letter case or Unicode form.
 func fold(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.ToLower(name)
+	}
 	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, norm.NFC.String(name))
 }

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// usualMemoryBytes is the soft limit on memory. A bake of any number of ordinary models holds less,
+// but Go's collector would let the heap grow to twice what is held.
+const usualMemoryBytes = 320 << 20
+
+// paceCollector keeps the process near usualMemoryBytes, unless the user has set a limit.
+func paceCollector() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		followLiveHeap(struct{}{})
+	}
+}
+
+// followLiveHeap sets the limit, and again after each collection: under a fixed one, a huge model
+// would have the collector running without pause.
+func followLiveHeap(struct{}) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	held := int64(live[0].Value.Uint64())
+	debug.SetMemoryLimit(max(usualMemoryBytes, held+held/3))
+	runtime.AddCleanup(new(*byte), followLiveHeap, struct{}{})
+}
