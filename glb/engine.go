@@ -29,6 +29,9 @@ func (l *loader) engineMaterial(source *materialSource) (*Material, error) {
 		m.Alpha = Blend
 	case gltf.AlphaOpaque:
 	}
+	if l.settings.nameSuffixes && hasSuffix(m.Name, "alpha") {
+		m.Alpha = Blend
+	}
 
 	var base, metallicRoughness *gltf.TextureInfo
 	color := [4]float64{1, 1, 1, 1}
@@ -47,6 +50,11 @@ func (l *loader) engineMaterial(source *materialSource) (*Material, error) {
 	sampling, err := l.engineSampling(base, source.specGloss == nil)
 	if err != nil {
 		return nil, err
+	}
+	// Close up the engine blurs these texels too. But the importer gives them mip levels and bleeds colour
+	// into the clear ones, so far away their density and colour show, which blending full-size texels loses.
+	if l.settings.imported && m.Alpha != Opaque && l.sampler(base).MagFilter == gltf.MagNearest {
+		sampling.Nearest = true
 	}
 	if m.BaseColorTexture, err = l.texture(textureIndex(base), sampling); err != nil {
 		return nil, err

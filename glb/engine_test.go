@@ -1,6 +1,7 @@
 package glb_test
 
 import (
+	"fmt"
 	"maps"
 	"testing"
 
@@ -32,5 +33,26 @@ func TestModelsFollowTheEnginesRules(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestCrispLeavesOfAnImportedModelKeepTheirTexels(t *testing.T) {
+	for _, c := range []struct {
+		alpha             string
+		magFilter         int
+		imported, nearest bool
+	}{
+		{"MASK", 9728, true, true},
+		{"BLEND", 9728, true, true},
+		{"OPAQUE", 9728, true, false},
+		{"MASK", 9729, true, false},
+		{"MASK", 9728, false, false},
+	} {
+		doc := withMaterial(fmt.Sprintf(`{"alphaMode": %q, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}`, c.alpha),
+			fmt.Sprintf(`{"magFilter": %d, "minFilter": 9987}`, c.magFilter))
+		model := load(t, specimen{doc: doc}.files("m.glb"), "m.glb", c.imported)
+		if got := model.Roots[0].Mesh[0].Material.BaseColorTexture.Nearest; got != c.nearest {
+			t.Errorf("%+v: got %t", c, got)
+		}
 	}
 }

@@ -43,9 +43,6 @@ func (l *loader) material(reference *int) (*Material, error) {
 		if err != nil {
 			return nil, err
 		}
-		if l.settings.nameSuffixes && hasSuffix(m.Name, "alpha") {
-			m.Alpha = Blend
-		}
 		if !finite(m.BaseColor[:]) || !finite(m.Emission[:]) || !finite([]float32{m.Metallic, m.Roughness, m.NormalScale, m.AlphaCutoff}) {
 			return nil, malformed("%s has an infinite value", label("material", m.Name, index))
 		}

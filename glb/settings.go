@@ -11,6 +11,7 @@ import (
 
 // settings are those choices of Godot's importer that shape the picture.
 type settings struct {
+	imported                   bool
 	rootScale                  float64
 	nameSuffixes, typeSuffixes bool
 	ensureTangents             bool
@@ -27,7 +28,7 @@ func (l *loader) readSettings(opts Options) (settings, error) {
 	if !opts.Imported {
 		return atRunTime, nil
 	}
-	s := settings{rootScale: 1, nameSuffixes: true, typeSuffixes: true, ensureTangents: true, skipped: map[string]bool{}}
+	s := settings{imported: true, rootScale: 1, nameSuffixes: true, typeSuffixes: true, ensureTangents: true, skipped: map[string]bool{}}
 	name := l.name + ".import"
 	text, err := l.readFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -39,11 +40,10 @@ func (l *loader) readSettings(opts Options) (settings, error) {
 	if err != nil {
 		return s, err
 	}
-	imported := true
 	err = walkConfig(string(text), func(keys []string, value string) error {
 		switch {
 		case len(keys) == 2 && keys[0] == "remap" && keys[1] == "importer":
-			imported = value != "keep" && value != "skip"
+			s.imported = value != "keep" && value != "skip"
 		case keys[0] != "params":
 		case len(keys) == 2:
 			return l.readSetting(&s, keys[1], value)
@@ -55,7 +55,7 @@ func (l *loader) readSettings(opts Options) (settings, error) {
 	if err != nil {
 		return s, FormatError(fmt.Sprintf("%q is damaged: %v", name, err))
 	}
-	if !imported {
+	if !s.imported {
 		return atRunTime, nil
 	}
 	return s, nil
