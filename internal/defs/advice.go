@@ -40,10 +40,20 @@ func (ld *loader) advice(fault *sandbox.Error) string {
 }
 
 func didYouMean(word string, candidates []string) string {
-	if near, ok := diag.Nearest(word, candidates); ok && near != word {
+	if near, ok := nearest(word, candidates); ok {
 		return fmt.Sprintf(" (did you mean %q?)", near)
 	}
 	return ""
+}
+
+// nearest passes over a long word, whose distance to many others would take long to find.
+func nearest(word string, candidates []string) (string, bool) {
+	const maxWordBytes = 64
+	if len(word) > maxWordBytes {
+		return "", false
+	}
+	near, ok := diag.Nearest(word, candidates)
+	return near, ok && near != word
 }
 
 // keysOf gives a table's keys that are short enough to be names.
@@ -60,7 +70,7 @@ func keysOf(t *lua.LTable) []string {
 func quoteAll(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = fmt.Sprintf("%q", word)
+		quoted[i] = fmt.Sprintf("%.200q", word)
 	}
 	return strings.Join(quoted, ", ")
 }

@@ -21,6 +21,10 @@ const (
 	callTime  = 4 * time.Second
 	// maxOverruns keeps a function that a thousand definitions share from using up its limit for each.
 	maxOverruns = 3
+	// ownerSteps is for all such calls of the game, or of one mod: 20,000 steps for each of 20,000 hooks.
+	ownerSteps = 400_000_000
+	// What a call takes beyond slowCall counts by the clock, if that makes it dearer.
+	slowCall, slowStep = 500 * time.Millisecond, 40 * time.Nanosecond
 )
 
 // RunHook runs the onBake of the named definition on a tree, which it does not change. Hooks share
@@ -73,8 +77,14 @@ func (ld *loader) callBack(ctx context.Context, callee value, body func(*lua.LSt
 		text := fmt.Sprintf("not run, because the same function ran into a limit %d times", maxOverruns)
 		return &sandbox.Error{Place: callee.Place, Text: text, Limit: true}
 	}
+	if ld.spent[callee.Owner] > ownerSteps {
+		text := fmt.Sprintf("not run, because the functions before it used up their common time limit of %d steps", ownerSteps)
+		return &sandbox.Error{Place: callee.Place, Text: text, Limit: true}
+	}
 	ld.state.Owner = callee.Owner
+	start := time.Now()
 	err := ld.state.Run(ctx, sandbox.Budget{Steps: callSteps, Time: callTime}, body)
+	ld.spent[callee.Owner] += max(ld.state.Spent(), int64((time.Since(start)-slowCall)/slowStep))
 	if fault, ok := errors.AsType[*sandbox.Error](err); ok && fault.Limit {
 		ld.overruns[code]++
 	}

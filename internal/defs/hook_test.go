@@ -125,6 +125,18 @@ func TestAnEndlessHookCostsOnlyTheDefinitionsThatHaveIt(t *testing.T) {
 	equal(t, edits, `[{"node":2,"remove":true}]`)
 }
 
+func TestManySlowHooksOfOneModShareALimit(t *testing.T) {
+	const hook = `{ model = "m.glb", onBake = function() for _ = 1, 20 do assert(long <= long) end end }`
+	result := loadQuietly(t, script(`long = ("x"):rep(16e6); def.object.game = `+hook), script(`for i = 1, 40 do def.object[i] = `+hook+` end`))
+	var messages string
+	for _, d := range result.Definitions[:40] {
+		_, messages = runHook(t, result, d.Name)
+	}
+	contains(t, messages, "common time limit")
+	_, messages = runHook(t, result, "object.game")
+	equal(t, messages, "")
+}
+
 func TestAHooksRandomNumbersDoNotDependOnOtherHooks(t *testing.T) {
 	game := script(`for i = 1, 2 do
 		def.object[i] = { model = "m.glb", onBake = function(stage) stage:objects()[1].transform.rotation.y = math.random() end }

@@ -42,6 +42,8 @@ type loader struct {
 	hooks   map[string]value
 	// overruns counts how often each of Lua's functions ran into a limit when we called it.
 	overruns map[*lua.FunctionProto]int
+	// spent has the steps of each root's functions that we called.
+	spent []int64
 }
 
 // Load runs the Lua. Its error is the context's or an *Error, also if there is no definition file.
@@ -88,7 +90,7 @@ func newLoader(roots []root) *loader {
 	return &loader{
 		state: sandbox.New(), roots: roots, config: defaultConfig(),
 		modules: map[string]*module{}, checked: map[*lua.LTable]bool{}, hooks: map[string]value{},
-		overruns: map[*lua.FunctionProto]int{},
+		overruns: map[*lua.FunctionProto]int{}, spent: make([]int64, len(roots)),
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/bakeatlas/bakeatlas/internal/diag"
 	"github.com/bakeatlas/bakeatlas/internal/sandbox"
 	"github.com/bakeatlas/bakeatlas/internal/stage"
 )
@@ -81,7 +80,7 @@ func (sc *scene) explain(m *miss) {
 		names = append(names, node.Name)
 	}
 	m.text = fmt.Sprintf("the model has no object %q", m.name)
-	near, ok := diag.Nearest(m.name, names)
+	near, ok := nearest(m.name, names)
 	switch {
 	case len(sc.named(m.name)) > 0:
 		m.text = fmt.Sprintf("%q was removed at %v", m.name, sc.removals[sc.named(m.name)[0]].place)

@@ -119,6 +119,9 @@ func (ld *loader) originOr(t *lua.LTable, key lua.LValue, otherwise sandbox.Orig
 // compute asks an __index function. One that raises an error for a field that it lacks gives nil.
 func (r *reader) compute(index value, t *lua.LTable, key lua.LValue) value {
 	result := value{lua.LNil, index.Origin, index.name}
+	if len(r.faults) > 0 {
+		return result
+	}
 	err := r.callBack(r.ctx, index, func(l *lua.LState) {
 		result.LValue = sandbox.Call(l, index.LValue, t, key)
 		r.state.Keep(result.LValue)
@@ -223,10 +226,8 @@ func (r *reader) word(v value, target *string, words ...string) bool {
 }
 
 func (v value) nearest(words ...string) string {
-	if text, ok := v.LValue.(lua.LString); ok && len(text) <= maxNameBytes {
-		return didYouMean(string(text), words)
-	}
-	return ""
+	text, _ := v.LValue.(lua.LString)
+	return didYouMean(string(text), words)
 }
 
 // triple reads {1, 2, 3}, or a table with the three keys in names, any of which may be left out for 0.

@@ -181,7 +181,6 @@ func (s *State) load(l *lua.LState) int {
 	if l.GetTop() >= 4 {
 		environment = l.Get(4)
 	}
-	s.Spend(len(source.text))
 	main, _, fault := s.compile(chunkName(optionalString(l, 2, name)), source.text, environment)
 	if fault != nil {
 		return Results(l, lua.LNil, fault.value)
@@ -201,14 +200,14 @@ func chunkName(name string) string {
 }
 
 func (s *State) compile(name string, source []byte, environment lua.LValue) (*lua.LFunction, []compile.Error, *thrown) {
-	const tokenSteps = 30
+	// Most of what an empty chunk costs is the parser's buffers.
+	const chunkBytes = 16 << 10
+	s.Reserve(chunkBytes)
 	chunk, err := compile.Source(name, source, &s.runtime)
-	s.Spend(chunk.Tokens * tokenSteps)
 	if fault, ok := errors.AsType[*compile.Error](err); ok {
 		failure := &thrown{value: lua.LString(fmt.Sprintf("%s:%v", name, fault)), place: Place{name, fault.Line}}
 		return nil, chunk.Warnings, failure
 	}
-	s.Reserve(protoBytes + len(source) + chunk.Tokens*tokenBytes)
 	main := &lua.LFunction{Proto: chunk.Main, Upvalues: []*lua.Upvalue{{}}}
 	main.Upvalues[0].SetValue(environment)
 	return main, chunk.Warnings, nil

@@ -22,6 +22,7 @@ func TestEndlessWorkIsStoppedWhereverItHides(t *testing.T) {
 		`local function f() return f() end f()`,
 		`::a:: goto a`,
 		`load("while true do end")()`,
+		`load(("do "):rep(900) .. ("goto a "):rep(1000) .. ("end "):rep(900) .. "::a::")`,
 		`load(function() return " " end)`,
 		`string.find(("a"):rep(200), ".-.-.-.-.-.-b")`,
 		`string.gsub(("a"):rep(200000), "a*b", "")`,

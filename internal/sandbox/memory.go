@@ -14,8 +14,9 @@ const (
 	// maxMemoryBytes keeps the process under 1 GiB, though Go's collector lets the heap double.
 	maxMemoryBytes = 320 << 20
 	maxStringBytes = 16 << 20
-	// minCreditBytes is the least that may be allocated between two censuses.
-	minCreditBytes = 32 << 20
+	// These are allocated between two censuses: far from the limit, and at it.
+	usualCreditBytes = 128 << 20
+	minCreditBytes   = 32 << 20
 )
 
 // What gopher-lua's values take, in bytes, with the usual spare room of Go's maps and slices.
@@ -32,15 +33,13 @@ const (
 	// instructionBytes includes its line number and its share of the descriptions.
 	instructionBytes = 16
 	protoBytes       = 256
-	// tokenBytes is more than one token's compiled code.
-	tokenBytes = 64
 )
 
 // memory bounds what Lua holds. Every allocation uses up credit. When none is left, a census adds up
 // what can still be reached, and gives new credit or ends the run.
 type memory struct {
 	credit int
-	// held is the size of the buffers of library functions that have not returned.
+	// held is the size of the buffers of library functions that have not returned, and of Warnings.
 	held int
 	// refused says that the last census found too much.
 	refused bool
@@ -58,7 +57,7 @@ func (s *State) Reserve(bytes int) {
 	if s.memory.refused = live+bytes > maxMemoryBytes; s.memory.refused {
 		s.meter.stop(fmt.Sprintf("Lua ran into its memory limit of %d MiB", maxMemoryBytes>>20), false)
 	}
-	s.memory.credit = max(maxMemoryBytes-live-bytes, minCreditBytes)
+	s.memory.credit = max(min(maxMemoryBytes-live-bytes, usualCreditBytes), minCreditBytes)
 	s.Spend(visited * callSteps)
 }
 
@@ -68,7 +67,7 @@ func (s *State) recoverMemory(halt *Error) {
 		return
 	}
 	live, _ := s.census()
-	s.memory = memory{credit: maxMemoryBytes - live}
+	s.memory.refused, s.memory.credit = false, min(maxMemoryBytes-live, usualCreditBytes)
 	if s.memory.credit < minCreditBytes {
 		s.memory.exhausted = halt
 	}

@@ -72,6 +72,11 @@ func (m *meter) stop(text string, passing bool) {
 	panic(m.halt)
 }
 
+// Spent gives the steps that the last Run took.
+func (s *State) Spent() int64 {
+	return s.meter.budget.Steps - s.meter.left
+}
+
 // Spend counts work that Go does for Lua.
 func (s *State) Spend(steps int) {
 	s.meter.spend(int64(steps))

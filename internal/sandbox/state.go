@@ -65,14 +65,14 @@ func New() *State {
 		serials:    map[lua.LValue]int{},
 		random:     rand.NewPCG(0, 0),
 		joined:     &strings.Builder{},
-		memory:     memory{credit: maxMemoryBytes},
+		memory:     memory{credit: usualCreditBytes},
 		coroutines: map[*coroutine]struct{}{},
 	}
 	s.runtime = compile.Runtime{
 		NewTable: function(s.newTable), Store: function(s.store), StoreList: function(s.storeList),
 		Closure: function(s.closure), LoopBound: function(s.loopBound), Concat: function(s.concat),
 		Length: function(s.length), Modulo: function(s.modulo), Power: function(s.power),
-		Less: function(s.less), LessOrEqual: function(s.lessOrEqual),
+		Less: function(s.less), LessOrEqual: function(s.lessOrEqual), Spend: s.Spend, Reserve: s.Reserve,
 	}
 	s.openLibraries(main)
 	return s
@@ -112,9 +112,10 @@ func (s *State) Run(ctx context.Context, budget Budget, body func(*lua.LState)) 
 // Compile reads a file, in whatever encoding, as a function. It throws a syntax error.
 func (s *State) Compile(name string, owner int, file []byte) *lua.LFunction {
 	s.owners[name] = owner
-	s.Spend(len(file))
 	main, warnings, fault := s.compile(name, compile.Text(file), s.Globals)
 	for _, warning := range warnings {
+		s.Reserve(len(warning.Text))
+		s.memory.held += len(warning.Text)
 		s.Warnings = append(s.Warnings, diag.Message{Level: diag.Warning, File: name, Line: warning.Line, Text: warning.Text})
 	}
 	if fault != nil {

@@ -92,6 +92,8 @@ func (f *function) goTo(name string) {
 
 // seek links a goto to a label that the block already has, or lets it wait for one.
 func (f *function) seek(name string, from place) {
+	const seekSteps = 8
+	f.runtime.Spend(seekSteps + len(name)/seekSteps)
 	b := f.block
 	if to, ok := b.labels[name]; ok {
 		f.link(from, to)

@@ -32,6 +32,9 @@ type Runtime struct {
 	Concat *lua.LFunction
 
 	Length, Modulo, Power, Less, LessOrEqual *lua.LFunction
+
+	// Spend and Reserve are told of the compiler's own work, in steps and bytes. They may panic.
+	Spend, Reserve func(int)
 }
 
 // Error is a fault in the source. As a warning, it is something that was read with good will.
@@ -53,8 +56,6 @@ type Chunk struct {
 	// that can fail, in order: "global 'x'", "field 'y'" and the like, or "".
 	Main     *lua.FunctionProto
 	Warnings []Error
-	// Tokens measures the work that was done.
-	Tokens int
 }
 
 // Source compiles the source under a name for messages. Its error is an *Error.
@@ -68,9 +69,14 @@ func Source(name string, source []byte, runtime *Runtime) (chunk Chunk, err erro
 			panic(fault)
 		}
 	}()
+	// A token's share of the syntax tree and of the code.
+	const tokenSteps, tokenBytes = 30, 96
+	runtime.Spend(len(source))
 	s := scanner{source: source, line: 1}
-	defer func() { chunk.Warnings, chunk.Tokens = s.warnings, s.tokens }()
 	s.scan()
+	chunk.Warnings = s.warnings
+	runtime.Spend(s.tokens * tokenSteps)
+	runtime.Reserve(len(source) + s.tokens*tokenBytes)
 	statements, err := parse.Parse(bytes.NewReader(s.out), name)
 	if err != nil {
 		return chunk, syntaxError(err, s.line)

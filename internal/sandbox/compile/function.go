@@ -171,6 +171,7 @@ func (f *function) findLocal(name string) int {
 
 // findUpvalue gives the index of an enclosing function's variable, or -1 for a global.
 func (f *function) findUpvalue(name string) int {
+	f.runtime.Spend(1 + (len(f.locals)+len(f.upvalues)+len(name))/4)
 	index := slices.IndexFunc(f.upvalues, func(u upvalue) bool { return u.name == name })
 	if index >= 0 || f.parent == nil {
 		return index

@@ -115,8 +115,10 @@ func (s *scanner) quoted() {
 	s.at++
 	if (wrongEscape >= 0 || bytes.ContainsFunc(text, unicode.IsControl)) && isWindowsPath(written) {
 		text = bytes.ReplaceAll(written, []byte(`\\`), []byte(`\`))
-		s.warnings = append(s.warnings, Error{line, fmt.Sprintf(
-			`"%.200s" is read as a path, but in Lua a single backslash starts an escape: write / instead`, written)})
+		if len(s.warnings) < maxWarnings {
+			s.warnings = append(s.warnings, Error{line, fmt.Sprintf(
+				`"%.200s" is read as a path, but in Lua a single backslash starts an escape: write / instead`, written)})
+		}
 	} else if wrongEscape >= 0 {
 		r, _ := utf8.DecodeRune(s.source[wrongEscape:])
 		fail(line, `invalid escape '\%c' in a string: write / in a path, and \\ for a backslash`, r)

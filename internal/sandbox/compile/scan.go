@@ -10,6 +10,8 @@ const (
 	maxTokens = 3_000_000
 	// maxNesting bounds the parser's stack, which brackets, blocks and some operators grow.
 	maxNesting = 1000
+	// maxWarnings is enough to show a habit.
+	maxWarnings = 20
 )
 
 // scanner respells Lua 5.2 as the Lua 5.1 that gopher-lua's parser reads rightly, line for line.
