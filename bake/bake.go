@@ -100,7 +100,7 @@ func (r *run) steps(ctx context.Context, write bool) (*Result, error) {
 		Light: settings.Light, Compress: settings.Compress, PageSize: settings.PageSize,
 	}
 	r.sprites = r.newSprites()
-	r.textures = newTextures()
+	r.textures = newTextures(r.cores)
 	r.gatherModels()
 	for _, step := range []func(context.Context) error{r.recallModels, r.runHooks, r.fitBudget, r.finishModels} {
 		if err := step(ctx); err != nil {

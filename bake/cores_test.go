@@ -16,7 +16,7 @@ func noShare(int) float64 { return 0 }
 func TestNestedWorkNeverKeepsMoreCoresBusyThanAllowed(t *testing.T) {
 	for _, count := range []int{1, 3} {
 		c := newCores(count)
-		values := newShared[int, int](c.wait, 2)
+		values := newShared[int, int](c, 2)
 		var busy, done atomic.Int32
 		work := func() {
 			if n := busy.Add(1); int(n) > count {
@@ -55,7 +55,7 @@ func TestIdleCoresHelpWithOneModel(t *testing.T) {
 
 func TestACoreThatWaitsForASharedValueStartsOtherWork(t *testing.T) {
 	c := newCores(2)
-	values := newShared[string, int](c.wait, 1)
+	values := newShared[string, int](c, 1)
 	thirdRan := make(chan struct{})
 	var builds atomic.Int32
 	err := c.stream(t.Context(), 3, noShare, func(i int) error {
@@ -95,7 +95,7 @@ func TestAStreamStopsAtItsFirstError(t *testing.T) {
 }
 
 func TestSharedValuesAreForgottenInTheOrderOfTheirLastUse(t *testing.T) {
-	values := newShared[rune, bool](newCores(1).wait, 2)
+	values := newShared[rune, bool](newCores(1), 2)
 	built := ""
 	for _, key := range "abacab" {
 		values.get(key, func() (bool, int) { built += string(key); return true, 1 })
@@ -106,7 +106,7 @@ func TestSharedValuesAreForgottenInTheOrderOfTheirLastUse(t *testing.T) {
 }
 
 func TestEqualBytesAreDecodedOnce(t *testing.T) {
-	textures := newTextures()
+	textures := newTextures(newCores(1))
 	first, copied, other := textures.decode(gltftest.PNG(1, red)), textures.decode(gltftest.PNG(1, red)), textures.decode(gltftest.PNG(1, blue))
 	if first.pixels != copied.pixels || other.pixels.NRGBAAt(0, 0) != blue {
 		t.Error("equal images are not shared, or different ones are")

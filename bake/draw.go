@@ -112,7 +112,7 @@ func (r *run) supply(ctx context.Context, m *model) error {
 	}
 	defer r.drawing.Release(needed)
 	// The model holds on to its own textures, so that none is decoded twice between two of its sprites.
-	decoded := newShared[*glb.Image, texture](waitOnCore, math.MaxInt)
+	decoded := newShared[*glb.Image, texture](r.cores, math.MaxInt)
 	errs := make([]error, len(blank))
 	r.cores.each(len(blank), func(i int) {
 		errs[i] = r.draw(ctx, pictures[i], blank[i], decoded)
@@ -141,6 +141,7 @@ func (r *run) draw(ctx context.Context, p *picture, s *sprite, decoded *shared[*
 		slices.SortFunc(s.Undecoded, func(a, b undecoded) int {
 			return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Cause, b.Cause))
 		})
+		s.Undecoded = slices.Compact(s.Undecoded)
 		storeErr = r.sprites.noteMisfit(s, r.sprites.builder.Add(s.storeKey(), pixels, p.recipe.Icon))
 		return nil
 	})

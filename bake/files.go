@@ -75,8 +75,8 @@ type files struct {
 func newFiles(roots *roots, cores *cores, fault func(string) error) *files {
 	return &files{
 		roots: roots, fault: fault,
-		sums:     newShared[string, content](cores.wait, math.MaxInt),
-		contents: newShared[string, content](cores.wait, sharedFileBytes),
+		sums:     newShared[string, content](cores, math.MaxInt),
+		contents: newShared[string, content](cores, sharedFileBytes),
 		buffers:  sync.Pool{New: func() any { return new([hashBufferBytes]byte) }},
 	}
 }

@@ -8,7 +8,7 @@ import (
 // shared makes each value once, however many goroutines ask for it, and forgets those that were used
 // longest ago when all together outgrow a limit. It always keeps the newest.
 type shared[K comparable, V any] struct {
-	wait       func(done <-chan struct{})
+	cores      *cores
 	limitBytes int
 
 	mutex     sync.Mutex
@@ -26,8 +26,8 @@ type sharedValue[K comparable, V any] struct {
 	place *list.Element
 }
 
-func newShared[K comparable, V any](wait func(done <-chan struct{}), limitBytes int) *shared[K, V] {
-	return &shared[K, V]{wait: wait, limitBytes: limitBytes, byKey: map[K]*sharedValue[K, V]{}}
+func newShared[K comparable, V any](cores *cores, limitBytes int) *shared[K, V] {
+	return &shared[K, V]{cores: cores, limitBytes: limitBytes, byKey: map[K]*sharedValue[K, V]{}}
 }
 
 // get returns the value for key. If there is none, build makes it and says how many bytes it takes.
@@ -39,7 +39,7 @@ func (s *shared[K, V]) get(key K, build func() (V, int)) V {
 			s.fill(entry, build)
 			return entry.value
 		}
-		s.wait(entry.ready)
+		s.cores.wait(entry.ready)
 		if entry.place != nil {
 			return entry.value
 		}

@@ -220,6 +220,20 @@ func TestTheBudgetShrinksAutomaticSizesEvenlyAndInCoarseSteps(t *testing.T) {
 	g.wantSameAsClean()
 }
 
+func TestManyCoresThatWaitForTheSameTexturesAllGoOn(t *testing.T) {
+	files := map[string]string{"leaf.png": string(gltftest.PNG(512, slices.Repeat([]color.NRGBA{green}, 512*512)...))}
+	for i := range 6 {
+		files[fmt.Sprint(i, ".glb")] = card(float32(2+i), 3, textured("leaf.png"))
+		files["defs/a.lua"] += fmt.Sprintf("def.object.m%d = { model = 'res://%[1]d.glb', billboard = { size = 96 }, icon = { size = 64 } }\n", i)
+	}
+	for jobs := 2; jobs <= 8; jobs *= 2 {
+		g := newGame(t, files)
+		g.options.Jobs = jobs
+		g.bake()
+		g.wantColour("object.m5", green)
+	}
+}
+
 func TestCleanBakesAreTheSameBytesWhateverTheJobsAndTheFolder(t *testing.T) {
 	files := map[string]string{"leaf.png": swatch(green), "broken.png": swatch(red)[:40]}
 	for i := range 12 {

@@ -30,13 +30,10 @@ type texture struct {
 	err    error
 }
 
-// waitOnCore does not lend the core, because the rasterizer holds a lock while it asks for a texture.
-func waitOnCore(done <-chan struct{}) { <-done }
-
-func newTextures() *textures {
+func newTextures(cores *cores) *textures {
 	return &textures{
 		seeds:   [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()},
-		decoded: newShared[[2]uint64, texture](waitOnCore, textureBytes),
+		decoded: newShared[[2]uint64, texture](cores, textureBytes),
 	}
 }
 
