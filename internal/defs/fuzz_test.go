@@ -1,6 +1,8 @@
 package defs_test
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/bakeatlas/bakeatlas/internal/defs"
@@ -32,25 +35,40 @@ func FuzzDefinitions(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, source string) {
+		// Endless loops would take the fuzzer's time. One that the context cannot stop shows as a hang.
+		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+		defer cancel()
 		const game = `function show() end; fails = pcall; def.object.a = { model = "m.glb" }`
-		result := load(t, script(game), script(source))
-		for _, d := range result.Definitions {
-			if !utf8.ValidString(d.Name) || !d.Failed && d.Mode != defs.None && !fs.ValidPath(d.Billboard.Model.Path) {
-				t.Errorf("unsound definition %+v", d)
-			}
-			_, messages := runHook(t, result, d.Name)
-			noInternalError(t, source, messages)
+		if result, err := defs.Load(ctx, input(script(game), script(source))); err == nil {
+			checkResult(ctx, t, source, result)
+		} else if ctx.Err() == nil {
+			t.Errorf("a mod failed the run: %v", err)
 		}
-		noInternalError(t, source, lines(result.Messages))
-
-		_, err := defs.Load(t.Context(), input(folder{"bakeatlas.lua": source, "defs/a.lua": game}))
+		_, err := defs.Load(ctx, input(folder{"bakeatlas.lua": source, "defs/a.lua": game}))
 		if fault, ok := errors.AsType[*defs.Error](err); ok {
 			equal(t, fault.Message.Level, diag.Error)
 			noInternalError(t, source, fault.Error())
-		} else if err != nil {
+		} else if err != nil && ctx.Err() == nil {
 			t.Error(err)
 		}
 	})
+}
+
+func checkResult(ctx context.Context, t *testing.T, source string, result *defs.Result) {
+	noInternalError(t, source, lines(result.Messages))
+	for _, d := range result.Definitions {
+		if !utf8.ValidString(d.Name) || !d.Failed && d.Mode != defs.None && !fs.ValidPath(d.Billboard.Model.Path) {
+			t.Errorf("unsound definition %+v", d)
+		}
+		edits, messages, err := result.RunHook(ctx, d.Name, tower())
+		if err != nil && ctx.Err() == nil {
+			t.Error(err)
+		}
+		if _, err := json.Marshal(edits); err != nil {
+			t.Error(err)
+		}
+		noInternalError(t, source, lines(messages))
+	}
 }
 
 func noInternalError(t *testing.T, source, messages string) {

@@ -1,6 +1,7 @@
 package defs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,8 @@ type loader struct {
 	roots    []root
 	modules  map[string]*module
 	packages *lua.LTable
+	// lastFile is the last file that was started, for a limit that is reached while it compiles.
+	lastFile string
 	config   config
 	messages []diag.Message
 
@@ -73,7 +76,6 @@ func Load(ctx context.Context, in Input) (*Result, error) {
 		result.Messages = append(result.Messages, fault.Message)
 		result.FailedMods = append(result.FailedMods, FailedMod{Name: mod.Name, Passing: fault.Passing})
 		roots = slices.Delete(roots, culprit, culprit+1)
-		runtime.GC()
 	}
 }
 
@@ -142,7 +144,7 @@ func (ld *loader) run(ctx context.Context, owner int, body func(*lua.LState)) er
 	ld.state.Owner = owner
 	err := ld.state.Run(ctx, sandbox.Budget{Steps: loadSteps, Time: loadTime}, body)
 	if fault, ok := errors.AsType[*sandbox.Error](err); ok {
-		message := diag.Message{Level: diag.Error, File: fault.File, Line: fault.Line, Text: fault.Text + ld.advice(fault)}
+		message := diag.Message{Level: diag.Error, File: cmp.Or(fault.File, ld.lastFile), Line: fault.Line, Text: fault.Text + ld.advice(fault)}
 		return &Error{Message: message, Passing: fault.Passing}
 	}
 	return err

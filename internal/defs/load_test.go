@@ -246,6 +246,14 @@ func TestTooManyDefinitionsFailTheModThatBroughtThem(t *testing.T) {
 	contains(t, lines(result.Messages), "error mod://one/: there are more definitions than the limit of 100000")
 }
 
+func TestALimitThatIsReachedWhileCompilingNamesTheFile(t *testing.T) {
+	fault := loadError(t, input(folder{
+		"defs/a.lua": `kept = {} for i = 1, 20 do kept[i] = ("x"):rep(16e6) end`,
+		"defs/b.lua": "x = {" + strings.Repeat("a,", 500_000) + "}",
+	}))
+	equal(t, fault.Error(), "defs/b.lua: Lua ran into its memory limit of 320 MiB")
+}
+
 func TestCancellingIsNoFaultOfAMod(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -71,7 +71,7 @@ func (ld *loader) runSource(l *lua.LState, owner int, name string, source []byte
 	// A file's own paths are relative to its own root, whoever asked for it. After an error, the
 	// owner that goes on is the one that catches it.
 	defer func(caller int) { ld.state.Owner = caller }(ld.state.Owner)
-	ld.state.Owner = owner
+	ld.state.Owner, ld.lastFile = owner, name
 	return sandbox.Call(l, ld.state.Compile(name, owner, source), arguments...)
 }
 
