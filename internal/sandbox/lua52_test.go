@@ -70,7 +70,11 @@ func TestRandomProgramsGiveWhatLua52Gives(t *testing.T) {
 	for seed := range *programs {
 		g := generator{Rand: rand.New(rand.NewPCG(uint64(seed), 2))}
 		script := programStart + g.block(4) + programEnd
-		if sameLines(t, shown(t, script), shownByLua52(t, script)); t.Failed() {
+		want := shownByLua52(t, script)
+		if strings.Contains(want, "script.lua:") {
+			t.Error("the program has a fault, and so compares little")
+		}
+		if sameLines(t, shown(t, script), want); t.Failed() {
 			t.Fatalf("in this program:\n%s", script)
 		}
 	}
