@@ -81,7 +81,10 @@ func _set_light(light: Dictionary) -> void:
 	_sun.shadow_enabled = light.shadows
 	var sky := vector(light.sky)
 	var encoded := colour(sky)
-	_sky.set_shader_parameter("radiance", sky if _is_linear else Vector3(encoded.r, encoded.g, encoded.b))
+	var radiance := sky if _is_linear else Vector3(encoded.r, encoded.g, encoded.b)
+	# Setting it has the sky filtered again, which costs more than a shot.
+	if _sky.get_shader_parameter("radiance") != radiance:
+		_sky.set_shader_parameter("radiance", radiance)
 
 
 func _aim(camera: Dictionary) -> void:

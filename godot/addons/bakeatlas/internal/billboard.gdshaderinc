@@ -45,7 +45,9 @@ const float LEAST_FACING = 0.5;
 uniform sampler2D normal_map : filter_linear_mipmap, repeat_disable;
 uniform sampler2D material_map : filter_linear_mipmap, repeat_disable;
 varying flat mat3 normal_to_view;
-varying vec2 normal_length_and_lit_share;
+// The mean normal's length, the share that takes light, and the roughness. The engine widens ROUGHNESS
+// by how NORMAL changes between pixels, which would count the spread of the normals twice.
+varying vec3 finish;
 #endif
 
 #ifdef HAS_EMISSION
@@ -188,7 +190,7 @@ void fragment() {
 	surface /= total;
 	LIGHT_VERTEX = point;
 	NORMAL = normalize(normal_to_view * mean_normal + 1e-6 * VIEW);
-	normal_length_and_lit_share = vec2(sqrt(min(dot(mean_normal, mean_normal) + ROUNDING_VARIANCE, 1.0)), surface.a);
+	finish = vec3(sqrt(min(dot(mean_normal, mean_normal) + ROUNDING_VARIANCE, 1.0)), surface.a, surface.g);
 	ALBEDO = color / total;
 	AO = surface.r;
 	ROUGHNESS = surface.g;
@@ -202,22 +204,24 @@ void fragment() {
 
 #ifdef HAS_NORMAL
 void light() {
-	vec3 m = NORMAL * normal_length_and_lit_share.x;
+	vec3 m = NORMAL * finish.x;
+	float lit_share = finish.y;
+	float roughness = finish.z;
 	vec3 halfway = normalize(LIGHT + VIEW);
 	float n_dot_l = mean_cosine(m, LIGHT);
 	float n_dot_v = max(mean_cosine(m, VIEW), 1e-4);
 	float l_dot_h = clamp(dot(LIGHT, halfway), 0.0, 1.0);
 	vec3 arriving = LIGHT_COLOR * ATTENUATION;
-	DIFFUSE_LIGHT += arriving * burley(n_dot_l, n_dot_v, l_dot_h, ROUGHNESS);
+	DIFFUSE_LIGHT += arriving * burley(n_dot_l, n_dot_v, l_dot_h, roughness);
 
-	vec3 f0 = mix(vec3(DIELECTRIC_REFLECTANCE * normal_length_and_lit_share.y), ALBEDO, METALLIC);
+	vec3 f0 = mix(vec3(DIELECTRIC_REFLECTANCE * lit_share), ALBEDO, METALLIC);
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	float f90 = min(50.0 * f0.g, 1.0);
 #else
 	float f90 = clamp(dot(f0, vec3(16.5)), METALLIC, 1.0);
 #endif
-	vec3 fresnel = mix(f0, vec3(f90), schlick(l_dot_h)) * energy_compensation(f0, n_dot_v, ROUGHNESS);
-	float lobe = ggx(n_dot_l, n_dot_v, max(dot(NORMAL, halfway), 0.0), widened(ROUGHNESS, m));
+	vec3 fresnel = mix(f0, vec3(f90), schlick(l_dot_h)) * energy_compensation(f0, n_dot_v, roughness);
+	float lobe = ggx(n_dot_l, n_dot_v, max(dot(NORMAL, halfway), 0.0), widened(roughness, m));
 	SPECULAR_LIGHT += arriving * SPECULAR_AMOUNT * fresnel * lobe;
 }
 #endif
