@@ -1,7 +1,7 @@
 using System;
 using System.IO;
 using System.IO.Compression;
-using System.Linq;
+using System.Text;
 using System.Text.Json.Nodes;
 
 namespace Bakeatlas.Tests;
@@ -11,6 +11,7 @@ internal sealed class RefusalTests(string path)
 {
     private const string Name = "spoilt.cache";
     private const int MarkBytes = 39;
+    private const int CommentBytes = 24;
 
     private readonly byte[] whole = File.ReadAllBytes(path);
 
@@ -18,7 +19,7 @@ internal sealed class RefusalTests(string path)
     {
         AnotherKindOfFileIsNotACache();
         EveryTruncationIsRefused();
-        EveryChangedByteIsRefusedOrHarmless();
+        EveryChangedByteIsRefused();
         ANewerFormatIsRefusedByName();
         AManifestThatDisagreesWithItselfIsDamage();
         UnknownKeysAreIgnored();
@@ -38,8 +39,18 @@ internal sealed class RefusalTests(string path)
         }
     }
 
-    private static byte[] Pixels(byte[] cache) =>
-        [.. Cache.Read(cache, Name).Pages.SelectMany(page => page.Maps["color"]).SelectMany(mip => mip.Bytes.ToArray())];
+    /// <summary>The only CRC-32 that .NET has without a package is that of a ZIP's entry.</summary>
+    private static uint Crc(byte[] bytes)
+    {
+        using MemoryStream file = new();
+        using (ZipArchive zip = new(file, ZipArchiveMode.Create, leaveOpen: true))
+        {
+            using Stream entry = zip.CreateEntry("bytes").Open();
+            entry.Write(bytes);
+        }
+        using ZipArchive written = new(file);
+        return written.Entries[0].Crc32;
+    }
 
     private static JsonNode Oak(JsonNode manifest) => manifest["billboards"]!["object.oak"]!;
 
@@ -58,13 +69,13 @@ internal sealed class RefusalTests(string path)
         }
     }
 
-    private void EveryChangedByteIsRefusedOrHarmless()
+    private void EveryChangedByteIsRefused()
     {
         for (int offset = 0; offset < whole.Length; offset++)
         {
             byte[] changed = [.. whole];
             changed[offset] ^= (byte)(1 << (offset % 8));
-            Assert.That(Refusal(changed) != null || Pixels(changed).SequenceEqual(Pixels(whole)), offset);
+            Assert.That(Refusal(changed) != null, offset);
         }
     }
 
@@ -117,6 +128,7 @@ internal sealed class RefusalTests(string path)
             using StreamWriter writer = new(text);
             writer.Write(manifest.ToJsonString());
         }
-        return file.ToArray();
+        byte[] body = file.ToArray()[..^CommentBytes];
+        return [.. body, .. Encoding.ASCII.GetBytes($"bakeatlas crc32 {Crc(body):x8}")];
     }
 }

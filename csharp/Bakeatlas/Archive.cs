@@ -1,21 +1,25 @@
 using System;
 using System.IO;
 using System.IO.Compression;
+using System.Text;
 
 namespace Bakeatlas;
 
-/// <summary>A cache's ZIP file, with the checks that <see cref="ZipArchive"/> leaves out.</summary>
+/// <summary>A ZIP file that <see cref="IsMarked"/>, with the checks that <see cref="ZipArchive"/> leaves out.</summary>
 internal sealed class Archive(byte[] bytes) : IDisposable
 {
     /// <summary>Pages are stored as they are, so only the manifest makes a cache grow when it is unpacked.</summary>
-    private const long MaxGrowthBytes = 256L << 20;
+    private const long MaxGrowthBytes = 128L << 20;
     private const int NameLengthOffset = 26;
     private const int NameOffset = 30;
+    private const int CommentBytes = 24;
     private const uint CrcPolynomial = 0xEDB88320;
 
     private static readonly uint[] CrcTable = MakeCrcTable();
 
-    private readonly ZipArchive zip = new(new MemoryStream(bytes, writable: false));
+    private readonly ZipArchive zip = HasItsChecksum(bytes)
+        ? new(new MemoryStream(bytes, writable: false))
+        : throw new InvalidDataException("it is cut short, or does not match its checksum");
     private long bytesLeft = bytes.Length + MaxGrowthBytes;
 
     /// <summary>Whether the first entry is named "bakeatlas", as it is even in a truncated cache.</summary>
@@ -38,14 +42,15 @@ internal sealed class Archive(byte[] bytes) : IDisposable
         bytesLeft -= entry.Length;
         byte[] content = new byte[entry.Length];
         using Stream stream = entry.Open();
-        if (stream.ReadAtLeast(content, content.Length, throwOnEndOfStream: false) < content.Length || Crc(content) != entry.Crc32)
-        {
-            throw new InvalidDataException($"{name} does not match its checksum");
-        }
+        stream.ReadExactly(content);
         return content;
     }
 
     public void Dispose() => zip.Dispose();
+
+    /// <summary>The ZIP's comment has the CRC-32 of all bytes before it.</summary>
+    private static bool HasItsChecksum(ReadOnlySpan<byte> file) =>
+        file.EndsWith(Encoding.ASCII.GetBytes($"bakeatlas crc32 {Crc(file[..^CommentBytes]):x8}"));
 
     private static uint Crc(ReadOnlySpan<byte> content)
     {

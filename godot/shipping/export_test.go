@@ -27,6 +27,7 @@ func TestShippedGame(t *testing.T) {
 	project := newGame(t)
 	addAwkwardModels(t, project)
 	billboards := append(sampleBillboards(), "object.sign")
+	everything := append([]string{"item.axe"}, billboards...)
 	oak, pine := []string{"object.oak"}, []string{"object.pine"}
 	autumn := request{"mods": []string{autumnMod()}}
 	largerHut := request{"mods": []string{newMod(t, "def.object.hut.billboard = { size = 40 }")}}
@@ -70,13 +71,12 @@ func TestShippedGame(t *testing.T) {
 		}
 	})
 	t.Run("settings inside the pack apply", func(t *testing.T) {
-		play(t, full, t.TempDir(), request{"settings": "res://dusk.lua"}).want(t, "UP_TO_DATE", billboards, billboards)
+		play(t, full, t.TempDir(), request{"settings": "res://dusk.lua"}).want(t, "UP_TO_DATE", everything, everything)
 	})
 	t.Run("no cache at all bakes everything from the pack", func(t *testing.T) {
 		base := read(t, filepath.Join(full, "billboards.base.cache"))
 		must(t, os.Remove(filepath.Join(full, "billboards.base.cache")))
 		r := play(t, full, t.TempDir(), request{})
-		everything := append([]string{"item.axe"}, billboards...)
 		r.want(t, "UP_TO_DATE", everything, everything)
 		if read(t, r.Cache) != base {
 			t.Error("the pack gives another cache than the project")
