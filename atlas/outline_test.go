@@ -78,7 +78,7 @@ func TestOutlinesAreAsSmallAsGeometryAllows(t *testing.T) {
 		frame := spritetest.Frame(side, side, func(x, y int) color.NRGBA {
 			return map[bool]color.NRGBA{true: green(255)}[c.visible(float64(2*x+1)/side-1, float64(2*y+1)/side-1)]
 		})
-		got := polygonArea(atlas.Outline([]raster.Frame{frame})) / math.Pow(side*spritetest.TexelMetres, 2)
+		got := polygonArea(atlas.Outline([]raster.Frame{frame})) / (frame.Quad[2] - frame.Quad[0]) / frame.Quad[3]
 		if math.Abs(got-c.share) > 0.01 {
 			t.Errorf("%s: the outline is %.3f of the quad, want %.3f", name, got, c.share)
 		}

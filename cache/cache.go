@@ -45,7 +45,7 @@ func Open(path string) (*Cache, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // it was only read
+	defer file.Close()
 	c, err := load(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -43,6 +43,7 @@ type Writer struct {
 	zip        *zip.Writer
 	out        *sealer
 	compressor *flate.Writer
+	members    int
 }
 
 // sealer passes bytes on and sums them, until it is told to hold the rest back.
@@ -111,9 +112,12 @@ func (w *Writer) Deflate(name string, content []byte) (err error) {
 
 // create puts sizes and checksum in the member's own header, where they outlast the ZIP's directory.
 func (w *Writer) create(name string, method uint16, packed, size int64, checksum uint32) (io.Writer, error) {
+	if w.members++; w.members > maxMembers {
+		return nil, fmt.Errorf("the cache would hold over %d files: raise pageSize", maxMembers)
+	}
 	return w.zip.CreateRaw(&zip.FileHeader{
 		Name: name, Method: method, CreatorVersion: zipVersion, ReaderVersion: zipVersion,
-		ModifiedDate: firstDay, //nolint:staticcheck // CreateRaw ignores Modified
+		ModifiedDate: firstDay,
 		CRC32:        checksum, CompressedSize64: uint64(packed), UncompressedSize64: uint64(size),
 	})
 }

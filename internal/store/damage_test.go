@@ -84,7 +84,7 @@ func checkDamaged(t *testing.T, what string, damaged, whole []byte, where map[st
 func TestEveryTruncationIsNoticedAndWhatComesBeforeItIsKept(t *testing.T) {
 	whole, _ := smallCache(t)
 	where := spans(t, whole)
-	for length := range len(whole) {
+	for length := range whole {
 		checkDamaged(t, fmt.Sprintf("a cut at %d", length), whole[:length], whole, where, length, len(whole))
 	}
 }
@@ -92,7 +92,7 @@ func TestEveryTruncationIsNoticedAndWhatComesBeforeItIsKept(t *testing.T) {
 func TestEveryFlippedByteIsNoticedAndCostsOnlyItsOwnMember(t *testing.T) {
 	whole, all := smallCache(t)
 	where := spans(t, whole)
-	for at := range len(whole) {
+	for at := range whole {
 		damaged := bytes.Clone(whole)
 		damaged[at] ^= []byte{0x01, 0xff, 0x20}[at%3]
 		checkDamaged(t, fmt.Sprintf("a flip at %d", at), damaged, whole, where, at, at+1)
