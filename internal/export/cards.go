@@ -11,6 +11,7 @@ import (
 	"github.com/qmuntal/gltf/modeler"
 
 	"github.com/bakeatlas/bakeatlas/cache"
+	"github.com/bakeatlas/bakeatlas/internal/portable"
 )
 
 const unlitExtension = "KHR_materials_unlit"
@@ -84,10 +85,10 @@ func chooseFrames(entry *cache.Entry) []*cache.Frame {
 	}
 	var chosen []*cache.Frame
 	for i := range wanted {
-		direction := camera(&wanted[i]).Col(2)
+		direction := towardsCamera(&wanted[i])
 		nearest, nearness := &entry.Frames[0], math.Inf(-1)
 		for f := range entry.Frames {
-			if cosine := camera(&entry.Frames[f]).Col(2).Dot(direction); cosine > nearness {
+			if cosine := portable.Dot(towardsCamera(&entry.Frames[f]), direction); cosine > nearness {
 				nearest, nearness = &entry.Frames[f], cosine
 			}
 		}
@@ -99,18 +100,21 @@ func chooseFrames(entry *cache.Entry) []*cache.Frame {
 }
 
 // camera has the frame's right, up and direction to the camera as its columns.
-func camera(frame *cache.Frame) mgl64.Mat3 {
-	return mgl64.Rotate3DY(mgl64.DegToRad(frame.Yaw)).Mul3(mgl64.Rotate3DX(mgl64.DegToRad(-frame.Pitch)))
+func camera(frame *cache.Frame) mgl64.Mat4 {
+	return portable.Euler(mgl64.Vec3{-frame.Pitch, frame.Yaw, 0})
+}
+
+func towardsCamera(frame *cache.Frame) mgl64.Vec3 {
+	return camera(frame).Col(2).Vec3()
 }
 
 func card(doc *gltf.Document, bounds [6]float64, frame *cache.Frame, material int) *gltf.Primitive {
-	basis := camera(frame)
-	forward := basis.Col(2)
-	depth := crossing(bounds, frame).Dot(forward)
+	basis, forward := camera(frame), towardsCamera(frame)
+	depth := portable.Dot(crossing(bounds, frame), forward)
 	left, bottom, right, top := frame.Quad[0], frame.Quad[1], frame.Quad[2], frame.Quad[3]
 	var positions, normals [][3]float32
 	for _, corner := range []mgl64.Vec3{{left, bottom, depth}, {right, bottom, depth}, {right, top, depth}, {left, top, depth}} {
-		positions, normals = append(positions, narrow(basis.Mul3x1(corner))), append(normals, narrow(forward))
+		positions, normals = append(positions, narrow(portable.Point(basis, corner))), append(normals, narrow(forward))
 	}
 	return &gltf.Primitive{
 		Material: &material,
