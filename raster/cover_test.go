@@ -113,6 +113,11 @@ func TestTextureKernelsGiveTheBitsOfTheirPlainTwins(t *testing.T) {
 				t.Fatalf("round %d: alpha %d is %v, want %v", round, s, fast[s], plain[s])
 			}
 		}
+		var fastTaps, plainTaps [samplesPerCell]mapTaps
+		readTaps(&o.texture, h, &fastTaps, normalMap)
+		if readTapsPlain(&o.texture, h, &plainTaps, normalMap); fastTaps != plainTaps {
+			t.Fatalf("round %d: texels differ", round)
+		}
 		if got, want := colorSum(&o.texture, h, &weights), colorSumPlain(&o.texture, h, &weights); got != want {
 			t.Fatalf("round %d: colour is %v, want %v", round, got, want)
 		}

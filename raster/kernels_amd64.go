@@ -50,6 +50,21 @@ func colorSum(m *mapping, h hit, weights *perSample) vec {
 	return vec{sums[0], sums[1], sums[2]}
 }
 
+func readTaps(m *mapping, h hit, taps *[samplesPerCell]mapTaps, role int) {
+	if !cpu.X86.HasAVX2 {
+		readTapsPlain(m, h, taps, role)
+		return
+	}
+	x, y := h.place()
+	var f [6][samplesPerCell]uint32
+	readTapsAVX2(m, x, y, h.samples, &f)
+	for left := h.samples; left != 0; left = left.rest() {
+		s := left.first()
+		t := &taps[s][role]
+		t.topLeft, t.topRight, t.bottomLeft, t.bottomRight, t.right, t.lower = f[0][s], f[1][s], f[2][s], f[3][s], f[4][s], f[5][s]
+	}
+}
+
 var linearOfByte = func() (table [256]float32) {
 	for i := range table {
 		table[i] = srgb.Decode(uint8(i))
@@ -71,3 +86,6 @@ func opaquerAVX2(m *mapping, x, y float32, wanted sampleSet, factor *plane, thre
 
 //go:noescape
 func colorSumAVX2(m *mapping, x, y float32, wanted sampleSet, weights *perSample, linear *[256]float32, sums *[4]float32)
+
+//go:noescape
+func readTapsAVX2(m *mapping, x, y float32, wanted sampleSet, fields *[6][samplesPerCell]uint32)

@@ -13,3 +13,7 @@ func opaquer(o *opacity, threshold float32, h hit, alphas *perSample) sampleSet 
 }
 
 func colorSum(m *mapping, h hit, weights *perSample) vec { return colorSumPlain(m, h, weights) }
+
+func readTaps(m *mapping, h hit, taps *[samplesPerCell]mapTaps, role int) {
+	readTapsPlain(m, h, taps, role)
+}

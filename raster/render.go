@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/bakeatlas/bakeatlas/glb"
 	"github.com/bakeatlas/bakeatlas/internal/portable"
@@ -31,9 +30,6 @@ type renderer struct {
 	scene     *scene
 	glows     bool
 	shadowMap *shadowMap
-
-	tilesLock sync.Mutex
-	idleTiles []*tile
 }
 
 // Render draws a model from each view, framed tightly on what is visible. Apart from the context's,
@@ -172,34 +168,13 @@ func (r *renderer) eachTile(c camera, work int64, run func(int, func(int)), draw
 	}
 	run(b.across*b.down, func(i int) {
 		if r.ctx.Err() == nil {
-			t := r.borrowTile()
+			t := borrowTile(r.Reference)
 			t.start(p, b, i)
 			draw(t)
-			r.returnTile(t)
+			t.giveBack()
 		}
 	})
 	return r.ctx.Err()
-}
-
-func (r *renderer) borrowTile() *tile {
-	r.tilesLock.Lock()
-	defer r.tilesLock.Unlock()
-	if last := len(r.idleTiles) - 1; last >= 0 {
-		t := r.idleTiles[last]
-		r.idleTiles = r.idleTiles[:last]
-		return t
-	}
-	t := new(tile)
-	if r.Reference {
-		t.reference = newReference()
-	}
-	return t
-}
-
-func (r *renderer) returnTile(t *tile) {
-	r.tilesLock.Lock()
-	defer r.tilesLock.Unlock()
-	r.idleTiles = append(r.idleTiles, t)
 }
 
 func (r *renderer) parallel(n int, task func(int)) {

@@ -30,6 +30,7 @@ type shading struct {
 	frame  *frameJob
 	facets [facetSlots]facet
 	totals [tileCells]total
+	taps   [samplesPerCell]mapTaps
 	// The rest is made when first needed.
 	relitTotals *[tileCells]relitTotal
 	// throughs is how much of each sample still shows behind the blended triangles so far.
@@ -41,9 +42,6 @@ var wholeSamples = perSample{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}
 // resolve shades what findNearest left visible, once for each triangle in each cell.
 func (t *tile) resolve(frame *frameJob) {
 	t.frame = frame
-	for i := range t.facets {
-		t.facets[i].owner = 0
-	}
 	clear(t.totals[:])
 	if frame.relit {
 		if t.relitTotals == nil {
@@ -113,14 +111,19 @@ func (t *tile) facet(owner uint32) *facet {
 		corners := t.projection.triangle(p, first)
 		f.owner = owner
 		if f.set(p, first, &corners, t.area); f.even {
-			t.shadeAt(f, 0, 0, f.texel(0, 0), &f.evenShade)
+			t.shadePoint(f, 0, 0, &f.evenShade)
 		}
 	}
 	return f
 }
 
-func (t *tile) shadeAt(f *facet, x, y float32, texel vec, s *shade) {
-	f.surfaceAt(x, y, texel, &s.surface)
+func (t *tile) shadePoint(f *facet, x, y float32, s *shade) {
+	f.read(x, y, baseColorMap, &t.taps[0])
+	t.shadeAt(f, x, y, f.texel(&t.taps[0]), &t.taps[0], s)
+}
+
+func (t *tile) shadeAt(f *facet, x, y float32, texel vec, taps *mapTaps, s *shade) {
+	f.surfaceAt(x, y, texel, taps, &s.surface)
 	switch {
 	case f.paint.Unlit:
 		*s = shade{rest: s.albedo, surface: surface{emission: s.albedo, normal: s.normal, occlusion: 1, roughness: 1}}
@@ -154,17 +157,18 @@ func (t *tile) addHit(f *facet, h hit, weights *perSample) {
 	var s shade
 	switch {
 	case f.surfaceVaries:
+		f.readSamples(h, &t.taps)
 		for rest := h.samples; rest != 0; rest = rest.rest() {
 			i := rest.first()
-			x, y = left+sampleX[i], top+sampleY[i]
-			t.shadeAt(f, x, y, f.texel(x, y), &s)
+			t.shadeAt(f, left+sampleX[i], top+sampleY[i], f.texel(&t.taps[i]), &t.taps[i], &s)
 			t.add(h.cell, &s, sunny, weights[i])
 		}
 		return
 	case f.colorVaries:
-		t.shadeAt(f, x, y, colorSum(&f.maps[baseColorMap], h, weights).scaled(1/weight), &s)
+		f.read(x, y, baseColorMap+1, &t.taps[0])
+		t.shadeAt(f, x, y, colorSum(&f.maps[baseColorMap], h, weights).scaled(1/weight), &t.taps[0], &s)
 	default:
-		t.shadeAt(f, x, y, f.texel(x, y), &s)
+		t.shadePoint(f, x, y, &s)
 	}
 	t.add(h.cell, &s, sunny, weight)
 }

@@ -90,40 +90,62 @@ func (f *facet) setMaps(p *part, indices []uint32, g *gradients) {
 	f.bitangent = rampOf(bitangents[0], bitangents[1], bitangents[2])
 }
 
-// texel is the base colour texture at one point.
-func (f *facet) texel(x, y float32) vec {
+// mapTaps is each map's texels around one point.
+type mapTaps [mapCount]tap
+
+// read takes the texels at a point, of the maps from the given role on.
+func (f *facet) read(x, y float32, from int, taps *mapTaps) {
+	for role := from; role < mapCount; role++ {
+		if m := &f.maps[role]; m.pixels != nil {
+			m.read(x, y, &taps[role])
+		}
+	}
+}
+
+// readSamples takes the texels of all a hit's samples before any is used, so that their trips to memory overlap.
+func (f *facet) readSamples(h hit, taps *[samplesPerCell]mapTaps) {
+	for role := range f.maps {
+		if m := &f.maps[role]; m.pixels != nil {
+			readTaps(m, h, taps, role)
+		}
+	}
+}
+
+func readTapsPlain(m *mapping, h hit, taps *[samplesPerCell]mapTaps, role int) {
+	x, y := h.place()
+	for left := h.samples; left != 0; left = left.rest() {
+		s := left.first()
+		m.read(x+sampleX[s], y+sampleY[s], &taps[s][role])
+	}
+}
+
+// texel is the base colour texture's value.
+func (f *facet) texel(taps *mapTaps) vec {
 	if f.maps[baseColorMap].pixels == nil {
 		return splat(1)
 	}
-	var t tap
-	f.maps[baseColorMap].read(x, y, &t)
-	return t.color()
+	return taps[baseColorMap].color()
 }
 
-// surfaceAt takes the base colour texture's value, which a caller may have averaged over samples.
-func (f *facet) surfaceAt(x, y float32, texel vec, s *surface) {
+// surfaceAt takes the base colour texture's value apart, since a caller may have averaged it over samples.
+func (f *facet) surfaceAt(x, y float32, texel vec, taps *mapTaps, s *surface) {
 	second, third := f.second.at(x, y), f.third.at(x, y)
 	s.albedo = f.color.at(second, third).times(texel)
 	s.emission = vecOf(f.paint.Emission)
 	s.occlusion, s.roughness, s.metallic = 1, f.paint.Roughness, f.paint.Metallic
 	normal := f.normal.at(second, third)
 
-	var t tap
-	if m := &f.maps[metalRoughMap]; m.pixels != nil {
-		m.read(x, y, &t)
+	if t := &taps[metalRoughMap]; f.maps[metalRoughMap].pixels != nil {
 		s.roughness, s.metallic = mul(s.roughness, t.green()), mul(s.metallic, t.blue())
 	}
-	if m := &f.maps[occlusionMap]; m.pixels != nil {
-		m.read(x, y, &t)
+	if t := &taps[occlusionMap]; f.maps[occlusionMap].pixels != nil {
 		s.occlusion = t.red()
 	}
-	if m := &f.maps[emissionMap]; m.pixels != nil {
-		m.read(x, y, &t)
+	if t := &taps[emissionMap]; f.maps[emissionMap].pixels != nil {
 		s.emission = s.emission.times(t.color())
 	}
-	if m := &f.maps[normalMap]; m.pixels != nil {
+	if t := &taps[normalMap]; f.maps[normalMap].pixels != nil {
 		// The engine ignores the map's blue, and mixes with the plain normal where glTF scales the tilt.
-		m.read(x, y, &t)
 		along, across := mul(t.red(), 2)-1, mul(t.green(), 2)-1
 		out := sqrt(clamp(1-mul(along, along)-mul(across, across), 0, 1))
 		bent := f.tangent.at(second, third).scaled(along).plus(f.bitangent.at(second, third).scaled(across)).plus(normal.scaled(out))

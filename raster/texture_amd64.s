@@ -77,6 +77,34 @@ GLOBL perSub<>(SB), RODATA|NOPTR, $4
 	TEXELS(Y6, Y7, Y8);                  \
 	TEXELS(Y6, Y5, Y6)
 
+// func readTapsAVX2(m *mapping, x, y float32, wanted sampleSet, fields *[6][16]uint32)
+TEXT ·readTapsAVX2(SB), NOSPLIT, $0-32
+	MOVQ    m+0(FP), SI
+	MOVQ    mapping_pixels(SI), DI
+	MOVWLZX wanted+16(FP), BX
+	MOVQ    fields+24(FP), R9
+	XORL    CX, CX
+
+half:
+	TESTB BX, BX
+	JZ    nextHalf
+	VBROADCASTSS x+8(FP), Y0
+	VBROADCASTSS y+12(FP), Y1
+	READ
+	VMOVDQU Y12, (R9)(CX*1)
+	VMOVDQU Y4, 64(R9)(CX*1)
+	VMOVDQU Y8, 128(R9)(CX*1)
+	VMOVDQU Y6, 192(R9)(CX*1)
+	VMOVDQU Y2, 256(R9)(CX*1)
+	VMOVDQU Y3, 320(R9)(CX*1)
+
+nextHalf:
+	ADDL $32, CX
+	SHRL $8, BX
+	JNZ  half
+	VZEROUPPER
+	RET
+
 // BLEND leaves FIRST*(256-SHARE) + SECOND*SHARE in FIRST.
 #define BLEND(FIRST, SECOND, SHARE) \
 	VPSUBD  FIRST, SECOND, SECOND;             \

@@ -3,6 +3,7 @@ package raster
 import (
 	"math"
 	"slices"
+	"sync"
 )
 
 // tile draws one square of a picture at a time. Each goroutine has its own.
@@ -23,6 +24,30 @@ type tile struct {
 	queue   []uint64
 
 	shading
+}
+
+// idleTiles spares each sprite the page faults of a new tile. Nothing in one outlives its next start.
+var idleTiles = sync.Pool{New: func() any { return new(tile) }}
+
+func borrowTile(useFauxgl bool) *tile {
+	t := idleTiles.Get().(*tile)
+	if !useFauxgl {
+		t.reference = nil
+	} else if t.reference == nil {
+		t.reference = newReference()
+	}
+	return t
+}
+
+// giveBack lets go of the model and its textures.
+func (t *tile) giveBack() {
+	t.projection, t.triangles, t.frame, t.opacity = nil, nil, nil, opacity{}
+	for i := range t.facets {
+		if t.facets[i].owner != 0 {
+			t.facets[i] = facet{}
+		}
+	}
+	idleTiles.Put(t)
 }
 
 // start clears the tile for its turn at the given place in the bins.
