@@ -2,7 +2,7 @@ extends WorldEnvironment
 ## The sun, the sky and the haze at a few times of day. Noon is the light in settings.lua.
 
 const _SHADOW_METRES := 160.0
-const _HAZE_PER_METRE := 0.0004
+const _HAZE_PER_METRE := 0.0003
 ## The part of the sunlight that a rounded thing sends to the eye, beside all of the sky's.
 const _SUNLIT_SHARE := 0.5
 
@@ -43,6 +43,9 @@ func _init() -> void:
 	_sun.directional_shadow_mode = DirectionalLight3D.SHADOW_PARALLEL_2_SPLITS
 	_sun.directional_shadow_max_distance = _SHADOW_METRES
 	_sun.directional_shadow_split_1 = 0.35
+	# The default biases lose most of a crown's shadow on itself, which the billboards have.
+	_sun.shadow_bias = 0.02
+	_sun.shadow_normal_bias = 0.6
 	add_child(_sun)
 	environment = Environment.new()
 	environment.background_mode = Environment.BG_SKY

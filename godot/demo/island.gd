@@ -57,8 +57,8 @@ func lookout() -> Transform3D:
 	while _on_ground(cell).y < _DRY_METRES:
 		cell.y -= 0.25
 	var shore := _on_ground(cell)
-	var eye := Transform3D(Basis.IDENTITY, shore + Vector3(0, 22, 22))
-	return eye.looking_at(shore + Vector3(-70, 4, -100))
+	var eye := Transform3D(Basis.IDENTITY, shore + Vector3(-22, 19, 24))
+	return eye.looking_at(shore + Vector3(-42, 10, -100))
 
 
 ## The point of the ground's triangles at a column and a row, which need not be whole.
@@ -83,7 +83,7 @@ func _place(cell: Vector2, height: float) -> Vector3:
 ## The shallows are part of the ground: what is under water lies flat, in the sea's colours.
 func _ground() -> Mesh:
 	var colours := Gradient.new()
-	colours.offsets = [-9.0, -1.5, 0.3, 2.0, 5.0, peak]
+	colours.offsets = [-4.0, -0.6, 0.1, 2.0, 5.0, peak]
 	colours.colors = [_SEA, _SHALLOWS, _SAND, _SAND, _GRASS, _HEATH]
 	var surface := SurfaceTool.new()
 	surface.begin(Mesh.PRIMITIVE_TRIANGLES)
