@@ -26,7 +26,7 @@ for kind, billboard in pairs(kinds) do
     def[kind][name] = { model = def.object[name].model, billboard = billboard }
   end
 end
-def.sharp.rock1 = { model = def.object.rock1.model, billboard = { size = 256 } }`
+def.coarse.hut = { model = def.object.hut.model, billboard = { size = 32 } }`
 
 // scene is one start of the engine: checks ask it for pictures, and are judged when it has run.
 type scene struct {
@@ -94,9 +94,11 @@ func TestTheAddonDraws(t *testing.T) {
 }
 
 func (s *scene) oneView() {
-	for _, id := range []string{"single.palm1", "single.oak", "single.hut", "pitched.hut"} {
-		s.expectLikeModel(id+" covers its model", s.portrait(id), s.baked(difference{0.08, 0.03, 0.02, 5}))
+	for _, id := range []string{"single.oak", "single.hut", "pitched.hut"} {
+		s.expectLikeModel(id+" covers its model", s.portrait(id), s.baked(difference{0.05, 0.02, 0.015, 5}))
 	}
+	// A palm's leaflets are thinner than a pixel, so the model itself is speckled.
+	s.expectLikeModel("single.palm1 covers its model", s.portrait("single.palm1"), s.baked(difference{0.12, 0.03, 0.015, 6}))
 	for _, id := range []string{"single.palm1", "single.oak"} {
 		far := s.portrait(id)
 		far.Width, far.Height = far.Width/4, far.Height/4
@@ -125,7 +127,7 @@ func (s *scene) placement() {
 	}
 
 	// With a wide lens a tree off to the side is seen from another direction than the camera's axis.
-	aside := s.portrait("hemisphere.hut")
+	aside := s.portrait("hemisphere.hut").from(0, 0)
 	aside.Objects[0].Position[0] = 4 * aside.Camera.Height
 	aside.Camera.Perspective, aside.Camera.Distance = true, 6*aside.Camera.Height
 	aside.Camera.Height *= 10
@@ -174,7 +176,7 @@ func (s *scene) severalViews() {
 			s.expectLikeModel(name, s.portrait(id).from(c.yaw, c.pitch), s.baked(difference{0.3, 0.12, 0.12, 10}))
 		}
 	}
-	turned := s.portrait("hemisphere.palm1")
+	turned := s.portrait("hemisphere.palm1").from(0, 0)
 	turned.Objects[0].Rotation[1] = 140
 	ours, same := s.take(turned), s.take(s.portrait("hemisphere.palm1").from(-140, 0))
 	s.expect("picks frames in the instance's own space", func(t *testing.T) {

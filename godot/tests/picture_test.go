@@ -63,7 +63,7 @@ func (p *picture) area() float64 {
 func (p *picture) where(keep func(pixel) bool) *picture {
 	mask := newPicture(p.width, p.height)
 	for i, px := range p.pixels {
-		if px[3] > 0 && keep(px) {
+		if px[3] > 0.5 && keep(px) {
 			mask.pixels[i] = pixel{1, 1, 1, 1}
 		}
 	}

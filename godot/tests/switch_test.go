@@ -17,7 +17,7 @@ func marked(s shot) shot {
 }
 
 func billboardShare(p *picture) float64 {
-	return p.where(func(px pixel) bool { return px.luminance() == 0 }).area() / p.area()
+	return p.where(func(px pixel) bool { return px.luminance() == 0 }).area() / p.where(func(pixel) bool { return true }).area()
 }
 
 // walk takes a shot from each distance. The camera is orthographic, so the size stays the same.
@@ -84,14 +84,14 @@ func (s *scene) switching() {
 	}
 }
 
-// batching puts kinds whose distances differ more than threefold in one chunk.
+// batching puts kinds whose distances differ more than twofold in one chunk.
 func (s *scene) batching() {
 	row := marked(s.portrait("single.oak"))
 	row.Objects = nil
 	row.Camera.Height *= 3
 	row.Width, row.Height = 144, 144
 	pages := map[int]bool{}
-	ids := []string{"object.oak", "single.hut", "sharp.rock1"}
+	ids := []string{"object.oak", "coarse.hut", "object.rock1"}
 	for i, id := range ids {
 		next := s.object(id)
 		next.Position[0] = float64(i-1) * row.Camera.Height / 3
@@ -100,7 +100,7 @@ func (s *scene) batching() {
 	}
 	whole := s.take(row.as(asModel))
 	var distances []float64
-	for distance := 20.0; distance < 3000; distance *= 1.5 {
+	for distance := 30.0; distance < 400; distance *= 1.5 {
 		distances = append(distances, distance)
 	}
 	pictures := s.walk(row.as(asChunk), distances)

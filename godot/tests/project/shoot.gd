@@ -7,6 +7,9 @@ const GROUND_METRES := 200.0
 var _studio := Studio.new()
 var _atlases: Dictionary[String, BillboardAtlas] = {}
 var _models: Dictionary[String, Node3D] = {}
+## What holds a material is kept, so that its shader is compiled once.
+var _chunk_models: Dictionary[Node3D, BillboardModel] = {}
+var _ground_material := StandardMaterial3D.new()
 
 
 func _initialize() -> void:
@@ -45,7 +48,7 @@ func _fill(scene: Node3D, chunk: BillboardChunk, shot: Dictionary) -> void:
 		var turn := Basis.from_euler(Studio.vector(object.rotation) * PI / 180)
 		var place := Transform3D(turn * Basis.from_scale(Studio.vector(object.scale)), Studio.vector(object.position))
 		if object.form == "chunk":
-			chunk.add(id, BillboardModel.from_scene(model), [place])
+			chunk.add(id, _chunk_models[model], [place])
 			continue
 		var node: Node3D = atlas.create_instance(id) if object.form == "billboard" else model.duplicate()
 		if object.form == "switch":
@@ -71,14 +74,33 @@ func _model(path: String) -> Node3D:
 		document.append_from_file(path, state)
 		_models[path] = Node3D.new()
 		_models[path].add_child(document.generate_scene(state))
+		if not _studio.is_linear:
+			for instance: MeshInstance3D in _models[path].find_children("*", "MeshInstance3D", true, false):
+				instance.mesh = _with_srgb_vertex_colours(instance.mesh)
+		_chunk_models[_models[path]] = BillboardModel.from_scene(_models[path])
 	return _models[path]
 
 
+## Compatibility reads glTF's linear vertex colours as sRGB, which would make the model the wrong one.
+static func _with_srgb_vertex_colours(mesh: Mesh) -> ArrayMesh:
+	var encoded := ArrayMesh.new()
+	for surface in mesh.get_surface_count():
+		var arrays := mesh.surface_get_arrays(surface)
+		if arrays[Mesh.ARRAY_COLOR] != null:
+			var colours: PackedColorArray = arrays[Mesh.ARRAY_COLOR]
+			for i in colours.size():
+				colours[i] = colours[i].linear_to_srgb()
+			arrays[Mesh.ARRAY_COLOR] = colours
+		encoded.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
+		encoded.surface_set_material(surface, mesh.surface_get_material(surface))
+	return encoded
+
+
 ## A white floor at height 0.
-static func _ground() -> MeshInstance3D:
+func _ground() -> MeshInstance3D:
 	var plane := PlaneMesh.new()
 	plane.size = Vector2.ONE * GROUND_METRES
-	plane.material = StandardMaterial3D.new()
+	plane.material = _ground_material
 	var ground := MeshInstance3D.new()
 	ground.mesh = plane
 	ground.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF

@@ -3,18 +3,19 @@ extends SubViewport
 
 const SKY_SHADER := "shader_type sky; uniform vec3 radiance; void sky() { COLOR = radiance; }"
 
+## Compatibility works in sRGB from end to end.
+var is_linear := RenderingServer.get_current_rendering_method() != "gl_compatibility"
+
 var _camera := Camera3D.new()
 var _sun := DirectionalLight3D.new()
 var _environment := Environment.new()
 var _sky := ShaderMaterial.new()
-## Compatibility works in sRGB from end to end.
-var _is_linear := RenderingServer.get_current_rendering_method() != "gl_compatibility"
 
 
 func _init() -> void:
 	own_world_3d = true
 	transparent_bg = true
-	use_hdr_2d = _is_linear
+	use_hdr_2d = is_linear
 	mesh_lod_threshold = 0
 	render_target_update_mode = UPDATE_DISABLED
 	_sky.shader = Shader.new()
@@ -59,7 +60,7 @@ func shoot(shot: Dictionary) -> Image:
 	render_target_update_mode = UPDATE_ONCE
 	await RenderingServer.frame_post_draw
 	var image := get_texture().get_image()
-	if not _is_linear:
+	if not is_linear:
 		image.srgb_to_linear()
 	image.convert(Image.FORMAT_RGBAF)
 	while image.get_width() > width:
@@ -81,7 +82,7 @@ func _set_light(light: Dictionary) -> void:
 	_sun.shadow_enabled = light.shadows
 	var sky := vector(light.sky)
 	var encoded := colour(sky)
-	var radiance := sky if _is_linear else Vector3(encoded.r, encoded.g, encoded.b)
+	var radiance := sky if is_linear else Vector3(encoded.r, encoded.g, encoded.b)
 	# Setting it has the sky filtered again, which costs more than a shot.
 	if _sky.get_shader_parameter("radiance") != radiance:
 		_sky.set_shader_parameter("radiance", radiance)

@@ -29,13 +29,19 @@ varying flat vec4 rects[FRAMES];
 varying flat vec4 weights_and_fade;
 varying vec2 card_texels;
 
+// Frames are trimmed, so what lies outside one is empty.
+vec4 read_color(vec2 uv, vec4 rect, float level) {
+	vec2 inside = clamp(uv, rect.xy, rect.zw);
+	return textureLod(color_map, inside, level) * vec4(1.0, 1.0, 1.0, float(inside == uv));
+}
+
 #ifdef HAS_DEPTH
-uniform sampler2D depth_map : filter_linear_mipmap, repeat_disable;
-// A metre along the ray in view space, and in w how far the surface is set back along it.
-varying flat vec4 ray_in_view;
+#include "parallax.gdshaderinc"
+// The same ray in view space.
+varying vec3 view_ray_start;
+varying flat vec3 view_ray_step;
 // A caster is set back by this many texels, so that rounding does not make it shade itself.
 const float SHADOW_BIAS_TEXELS = 2.0;
-const int PARALLAX_STEPS = 2;
 // A frame that is seen more obliquely than this cosine is not corrected any further.
 const float LEAST_FACING = 0.5;
 #endif
@@ -56,6 +62,8 @@ uniform sampler2D emission_map : source_color, filter_linear_mipmap, repeat_disa
 
 // Decides which way a card faces when the camera is right above it.
 const float NUDGE = 1e-4;
+// Keeps a shadow at the foot of its trunk until the sun is high.
+const float TIPPING_POWER = 4.0;
 // Bilinear filtering reaches over two texels, so the level whose texel is a pixel is blurred more
 // than the pixel needs, and loses twigs that the model still shows.
 const float SHARPENING_LEVELS = 0.5;
@@ -110,10 +118,10 @@ void vertex() {
 		rects[i] = frame.rect;
 	}
 
-	// Under a high sun an upright card has no shadow, so it leans away as far as the model is wide.
-	if (IN_SHADOW_PASS && direction.y > choice.pitch.x + 2.0 * NUDGE) {
-		float height = clamp(0.5 + 0.5 * corner.y / max(entry.half_height, entry.texel), 0.0, 1.0);
-		corner.z -= height * entry.half_width * (direction.y - choice.pitch.x);
+	// Under a high sun an upright card has no shadow, so it tips over until it is as deep as the model.
+	if (IN_SHADOW_PASS) {
+		float tipping = pow(clamp(direction.y - choice.pitch.x, 0.0, 1.0), TIPPING_POWER);
+		corner.z -= clamp(corner.y / max(entry.half_height, entry.texel), -1.0, 1.0) * entry.half_width * tipping;
 	}
 
 	float largest_scale = max(length(MODEL_MATRIX[0].xyz), max(length(MODEL_MATRIX[1].xyz), length(MODEL_MATRIX[2].xyz)));
@@ -123,13 +131,23 @@ void vertex() {
 
 #ifdef HAS_DEPTH
 	float set_back = IN_SHADOW_PASS ? SHADOW_BIAS_TEXELS * entry.texel : 0.0;
-	ray_in_view = vec4(mat3(VIEW_MATRIX) * (mat3(MODEL_MATRIX) * card[2]), set_back);
+	view_ray_step = mat3(VIEW_MATRIX) * (mat3(MODEL_MATRIX) * card[2]);
+	view_ray_start = (VIEW_MATRIX * (MODEL_MATRIX * vec4(VERTEX, 1.0))).xyz - set_back * view_ray_step;
 #endif
 #ifdef HAS_NORMAL
 	NORMAL = card[2];
 	// One view shows the model turned towards the camera, so its normals turn too.
 	mat3 turn = is_single ? card * transpose(view_basis(first.yaw, first.pitch)) : mat3(1.0);
 	normal_to_view = mat3(VIEW_MATRIX) * transpose(to_model) * turn;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	// This renderer looks shadows up at the card, which inside the model would be half in its shade.
+	// So the card slides along the lines of sight to the model's front, and covers the same pixels.
+	vec3 camera = entry.anchor + to_model * to_camera;
+	float share = min(entry.radius / distance(camera, entry.anchor), 0.5);
+	if (!IN_SHADOW_PASS) {
+		VERTEX += is_orthographic ? entry.radius * direction : share * (camera - VERTEX);
+	}
+#endif
 #endif
 }
 
@@ -150,30 +168,24 @@ void fragment() {
 		if (weight <= 0.0) {
 			continue;
 		}
-		vec2 uv = ray_start[i].xy;
-		vec4 rect = rects[i];
 		vec4 along = ray_step_and_cutoff[i];
 		float metres = 0.0;
 #ifdef HAS_DEPTH
-		for (int pass = 0; pass < (FRAMES > 1 ? PARALLAX_STEPS : 1); pass++) {
-			metres = (textureLod(depth_map, clamp(uv, rect.xy, rect.zw), level).r - ray_start[i].z) / along.z;
-			uv = ray_start[i].xy + metres * along.xy;
-		}
+		metres = find_surface(ray_start[i], along.xyz, rects[i], level, along.w);
 #endif
-		vec2 inside = clamp(uv, rect.xy, rect.zw);
-		vec4 texel = textureLod(color_map, inside, level);
-		float alpha = inside == uv ? texel.a : 0.0;
-		coverage += weight * (alpha - along.w);
-		weight *= alpha;
+		vec2 uv = ray_start[i].xy + metres * along.xy;
+		vec4 texel = read_color(uv, rects[i], level);
+		coverage += weight * (texel.a - along.w);
+		weight *= texel.a;
 		total += weight;
 		color += weight * texel.rgb;
 		rise += weight * metres;
 #ifdef HAS_NORMAL
-		mean_normal += weight * (textureLod(normal_map, inside, level).xyz * 2.0 - 1.0);
-		surface += weight * textureLod(material_map, inside, level);
+		mean_normal += weight * (textureLod(normal_map, uv, level).xyz * 2.0 - 1.0);
+		surface += weight * textureLod(material_map, uv, level);
 #endif
 #ifdef HAS_EMISSION
-		glow += weight * textureLod(emission_map, inside, level).rgb;
+		glow += weight * textureLod(emission_map, uv, level).rgb;
 #endif
 	}
 	if (coverage < 0.0 || total <= 0.0 || dither(FRAGCOORD.xy) < 1.0 - weights_and_fade.w) {
@@ -181,7 +193,7 @@ void fragment() {
 	}
 
 #ifdef HAS_DEPTH
-	vec3 point = VERTEX + (rise / total - ray_in_view.w) * ray_in_view.xyz;
+	vec3 point = view_ray_start + rise / total * view_ray_step;
 	vec4 clip = PROJECTION_MATRIX * vec4(point, 1.0);
 	DEPTH = clamp((clip.z / max(clip.w, 1e-6) - CLIP_SPACE_FAR) / (1.0 - CLIP_SPACE_FAR), 0.0, 1.0);
 #endif
