@@ -39,7 +39,7 @@ func (c *bakeCommand) Validate() error {
 	case (c.Port != 0 || c.Open) && !c.Serve:
 		return errors.New("--port and --open need --watch --serve")
 	}
-	return nil
+	return c.inputFlags.Validate()
 }
 
 func (c *bakeCommand) Run(ctx context.Context, out *output) error {

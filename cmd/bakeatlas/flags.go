@@ -35,6 +35,17 @@ type inputFlags struct {
 	Jobs     uint16   `short:"j" placeholder:"N" help:"The most cores to use (default: all)."`
 }
 
+// Validate is called by the parser.
+func (f *inputFlags) Validate() error {
+	if info, err := os.Stat(f.Game); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file: name the game's folder, and a pack with --res", f.Game)
+	}
+	if slices.Contains(f.Mod, "") {
+		return errors.New("--mod is empty: name the mod's folder")
+	}
+	return nil
+}
+
 func (f *inputFlags) options(out *output) bake.Options {
 	return bake.Options{
 		Game: f.Game, Mods: f.Mod, Cache: f.Cache, Settings: f.Settings, Res: f.Res, Base: f.Base,
