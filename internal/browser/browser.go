@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"time"
 
 	"github.com/chromedp/chromedp"
 )
@@ -15,19 +16,22 @@ import (
 var ErrMissing = errors.New("no Chromium: put it on PATH, or name it in $CHROMIUM")
 
 // Start opens a browser with an empty profile, and returns the context of its tab. As root, and only
-// then, chromedp turns off the browser's sandbox, which cannot start there.
-func Start(ctx context.Context) (tab context.Context, stop func(), err error) {
+// then, chromedp turns off the browser's sandbox, which cannot start there. The browser ends after
+// lifetime at the latest, as chromedp would wait for a missing element for ever.
+func Start(lifetime time.Duration) (tab context.Context, stop func(), err error) {
 	path, err := find()
 	if err != nil {
 		return nil, nil, err
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+	ctx, cancel := context.WithTimeout(context.Background(), lifetime)
 	allocator, stopAllocator := chromedp.NewExecAllocator(ctx, options...)
 	tab, closeTab := chromedp.NewContext(allocator)
 	stop = func() {
 		closeTab()
 		stopAllocator()
+		cancel()
 	}
 	if err := chromedp.Do(tab, chromedp.EmulateViewport(1280, 800)); err != nil {
 		stop()
@@ -68,7 +72,7 @@ func MeanColor(selector string) string {
 		const sums = [0, 0, 0];
 		let count = 0;
 		for (let at = 0; at < bytes.length; at += 4) {
-			if (bytes[at + 3] < 255) continue;
+			if (bytes[at + 3] < 250) continue; // compression leaves opaque pixels a little below 255
 			count++;
 			for (let channel = 0; channel < 3; channel++) sums[channel] += bytes[at + channel];
 		}

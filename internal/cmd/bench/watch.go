@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,7 +22,7 @@ func (b *bench) saveToBrowser() error {
 	const what, goalSeconds = "sample game: from saving a model to the browser", 1
 	// Long enough for the watcher to be done with the cache that it has just written.
 	const pauseBetweenSaves = 500 * time.Millisecond
-	tab, stopBrowser, err := browser.Start(context.Background())
+	tab, stopBrowser, err := browser.Start(time.Duration(1+b.runs) * time.Minute)
 	if errors.Is(err, browser.ErrMissing) {
 		b.row(what, "", "not run without Chromium", "", "")
 		return nil
@@ -47,7 +46,7 @@ func (b *bench) saveToBrowser() error {
 		return err
 	}
 	defer stopServer()
-	if err := chromedp.Do(tab, chromedp.Navigate(url), chromedp.Click(`.card[title="object.oak"]`)); err != nil {
+	if err := chromedp.Do(tab, chromedp.Navigate(url), chromedp.Click(chromedp.CSS(`.card[title="object.oak"]`))); err != nil {
 		return err
 	}
 	var times []time.Duration

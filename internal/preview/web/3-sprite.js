@@ -9,12 +9,12 @@ function extentOf(sprite) {
   return [edge(Math.min, 0), edge(Math.min, 1), edge(Math.max, 2), edge(Math.max, 3)];
 }
 
-/** Draws the sprite's current frame, at a mip level, on a square canvas. */
+/** Draws the sprite's current frame on a square canvas. guides is null, "pivot", or "outline" for both. */
 function paintSprite(canvas, side, sprite, level, guides) {
   const page = pageOf(sprite);
   const frame = frameOf(sprite);
   const wanted = sprite.shading === "relit" ? ["color", "normal", "material", "emission"] : ["color"];
-  return paintWith(canvas, page, wanted.filter((name) => page.pictures[name]), level, (maps) => {
+  paintWith(canvas, page, wanted.filter((name) => page.pictures[name]), level, (maps) => {
     const context = contextOf(canvas, side, side);
     const [left, bottom, right, top] = extentOf(sprite);
     const scale = (side - 2 * spriteMarginPixels) / Math.max(right - left, top - bottom);

@@ -38,15 +38,17 @@ function newCard(sprite, side) {
   const canvas = element("canvas");
   canvas.width = canvas.height = side;
   makeTurnable(canvas, sprite);
-  const notes = [sprite.kind === "icon" ? "icon" : quadText(frameOf(sprite))];
-  notes.push(sprite.frames.length > 1 ? count(sprite.frames.length, "view") : pixelsText(sprite.frames[0]));
-  if (sprite.shading === "relit") notes.push("relit");
+  const badges = [sprite.kind === "icon" && "icon", sprite.frames.length > 1 && count(sprite.frames.length, "view"), sprite.shading === "relit" && "relit"];
+  const size = element("small", "faint");
   const button = element("button", "card", canvas,
-    element("b", sprite.messages.length ? "warning" : "", sprite.id), element("small", "faint", notes.join(" · ")));
+    element("b", sprite.messages.length ? "warning" : "", sprite.id), size, element("span", "badges", badges.filter(Boolean).join(" · ")));
   button.title = sprite.id;
   button.style.width = `${side}px`;
   button.onclick = () => select(sprite);
-  const paint = () => paintSprite(canvas, side, sprite, chosenLevel(pageOf(sprite)), "pivot");
+  const paint = () => {
+    size.textContent = sprite.kind === "icon" ? pixelsText(frameOf(sprite)) : quadText(frameOf(sprite));
+    paintSprite(canvas, side, sprite, chosenLevel(pageOf(sprite)), "pivot");
+  };
   paint();
   return { button, side, paint };
 }

@@ -105,6 +105,8 @@ function show(state) {
   if (!changed.some(({ key }) => key === app.selectedKey)) app.selectedKey = changed[0]?.key ?? app.selectedKey;
 
   keepPictures(app.pages);
+  cards.clear();
+  byId("grid").replaceChildren();
   showHeader();
   showFailure(state.failure && `The last bake failed: ${state.failure}`);
   byId("sun").hidden = !app.sprites.some(({ shading }) => shading === "relit");
