@@ -189,7 +189,7 @@ func TestTexturesThatAreTooLargeTogetherAreRefusedUndecoded(t *testing.T) {
 	}
 	files["a.glb"] = string(gltftest.GLB(gltftest.Part("wall", shapes...)))
 	g := newGame(t, files)
-	if g.wantMessage(g.bake(), "error", "256 megapixels"); g.count("draw") > 0 {
+	if g.wantMessage(g.bake(), "error", "128 megapixels"); g.count("draw") > 0 {
 		t.Error("the model was drawn")
 	}
 }

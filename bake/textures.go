@@ -13,8 +13,8 @@ import (
 const (
 	// textureBytes is the memory for decoded textures that later models may use again.
 	textureBytes = 96 << 20
-	// maxTexturePixels bounds all the textures of one model: sixteen of 4096 by 4096.
-	maxTexturePixels = 1 << 28
+	// maxTexturePixels bounds all the textures of one model: eight of 4096 by 4096, or 512 MiB decoded.
+	maxTexturePixels = 1 << 27
 	bytesPerPixel    = 4
 )
 
