@@ -81,20 +81,20 @@ func _add(path: String) -> void:
 
 func _gather_companions(features: PackedStringArray, path: String) -> void:
 	var system: String = get_export_platform().get_os_name()
-	var is_pack: bool = path.get_extension().to_lower() == "pck"
-	var is_bundle: bool = system == "macOS" and not is_pack
+	var extension: String = path.get_extension().to_lower()
+	var is_bundle: bool = system == "macOS" and extension != "pck"
 	var pack: String = path.get_file().get_basename() + ".pck"
 	if is_bundle:
 		pack = "../Resources/%s.pck" % ProjectSettings.get_setting("application/config/name")
-	elif not is_pack and get_export_preset().get("binary_format/embed_pck"):
+	elif extension in ["pck", "zip"] or get_export_preset().get("binary_format/embed_pck"):
 		pack = path.get_file()
 	_companions = Companions.new(system, features, pack)
 	_report(EditorExportPlatform.EXPORT_MESSAGE_WARNING, _companions.problem)
 	_export_folder = "" if is_bundle else Locations.absolute(path).get_base_dir()
-	# Only this way do files get into an archive or a signed bundle. A pack alone ignores them.
-	if is_bundle or path.get_extension().to_lower() == "zip":
+	# Only this way do files get into a bundle before it is signed.
+	if is_bundle:
 		for file: String in _companions.files():
-			add_shared_object(file, PackedStringArray(), "Contents/MacOS" if is_bundle else "")
+			add_shared_object(file, PackedStringArray(), "Contents/MacOS")
 
 
 func _report(type: EditorExportPlatform.ExportMessageType, text: String) -> void:
