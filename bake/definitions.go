@@ -27,6 +27,9 @@ func (d *definition) pictures() []*picture {
 
 func (d *definition) record(focalLength float64) definitionRecord {
 	record := definitionRecord{Name: d.Name, Failed: d.failed, Billboard: d.billboard.record(), Icon: d.icon.record()}
+	if d.NoBillboard != "" && !d.failed {
+		record.Decision = noBillboard + d.NoBillboard
+	}
 	if d.billboard != nil && !d.failed {
 		record.Decision = d.billboard.decision
 		if d.billboard.key != "" {

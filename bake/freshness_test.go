@@ -52,10 +52,15 @@ func TestCheckSaysWhichEntriesAreStaleAndWhy(t *testing.T) {
 		{"defs/palm.lua", strings.Replace(palmLua, "palm.glb", "rock.glb", 1), palm("its model is now res://models/rock.glb")},
 		{"defs/z.lua", "def.object.palm.spawn = { scaleRange = {1, 2} }", palm("spawn.scaleRange or the settings in auto changed")},
 		{"defs/z.lua", "def.object.palm.icon = {}", palm("its icon is new")},
+		{"defs/z.lua", "def.object.palm.billboard = false", palm("its billboard is gone")},
+		{"defs/z.lua", "def.object.palm.billboard.size = -1", palm("it fails now")},
+		{"defs/z.lua", "def.object.palm.onBake = function() error('no') end", palm("it fails now")},
+		{"defs/z.lua", "def.object.palm.billboard = { size = 8, yaw = 1, pitch = 1 }",
+			palm("the billboard's size, billboard.yaw and billboard.pitch changed")},
 		{"defs/z.lua", "def.object.copy = def.object.palm", map[string]string{"object.copy": "it is not in the cache"}},
 		{"bakeatlas.lua", "return { light = { sun = 1 } }", both("light changed")},
 		{"bakeatlas.lua", `return { compress = "bc3" }`, both("compress changed")},
-		{"bakeatlas.lua", "return { pageSize = 512 }", map[string]string{"cache": "the settings changed"}},
+		{"bakeatlas.lua", "return { pageSize = 512 }", map[string]string{"cache": "pageSize changed"}},
 	} {
 		g := bakedIsland(t)
 		before := g.bytes()
@@ -75,6 +80,41 @@ func TestCheckSaysWhichEntriesAreStaleAndWhy(t *testing.T) {
 		}
 		g.settled()
 		g.wantSameAsClean()
+	}
+}
+
+func TestAStaleReasonNamesWhatWasEdited(t *testing.T) {
+	g := newGame(t, map[string]string{
+		"big.glb": card(1, 3, paint(red)), "small.glb": card(1, 1, paint(red)), "bakeatlas.lua": "return { billboard = { size = 16 } }",
+	})
+	for _, step := range []struct{ fields, reason, decision string }{
+		{``, "it is not in the cache", "no billboard: it has no model"},
+		{`model = "small.glb"`, "the reason why it has no billboard changed", "no billboard: 1 m, less than auto.minSize (2 m)"},
+		{`model = "small.glb", billboard = false`, "the reason why it has no billboard changed", "no billboard: billboard = false"},
+		{`model = "big.glb", billboard = false, icon = { size = 8 }`, "its icon is new", "no billboard: billboard = false"},
+		{`model = "big.glb", billboard = 1`, "it fails now", ""},
+		{`model = "big.glb"`, "it no longer fails", "16 pixels: 3 m; the settings give the size"},
+		{`model = "big.glb", billboard = true`, "the reason for its size changed", ""},
+	} {
+		g.write("defs/a.lua", "def.object.a = { "+step.fields+" }")
+		reason := g.bake().Stale["object.a"]
+		if decision := g.cache().Manifest.Decisions["object.a"]; reason != step.reason || decision != step.decision {
+			t.Errorf("{ %s } is stale for %q with the decision %q, want %q and %q", step.fields, reason, decision, step.reason, step.decision)
+		}
+		g.settled()
+	}
+}
+
+func TestAnObjectWithoutAPictureIsInNoListAndOtherTypesDoNotCount(t *testing.T) {
+	g := bakedIsland(t)
+	g.write("defs/z.lua", `def.recipe.soup = { model = "res://models/rock.glb" }`)
+	g.settled()
+	for _, lua := range []string{"def.object.trigger = {}", ""} {
+		g.write("defs/z.lua", lua)
+		result := g.bake()
+		g.wantNames("stale", slices.Collect(maps.Keys(result.Stale)), "object.trigger")
+		g.wantNames("kept", result.Kept, "object.palm", "object.rock")
+		g.wantNames("the other lists", slices.Concat(result.Baked, result.Removed, result.Failed, result.Updated))
 	}
 }
 

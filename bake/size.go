@@ -15,6 +15,8 @@ const (
 	leastAutoSize, greatestAutoSize = 16, 512
 	// slack is the relative error of a model's float32 positions, which must not tip a decision.
 	slack = 1e-6
+	// noBillboard starts the decision for an object that gets none.
+	noBillboard = "no billboard: "
 )
 
 func sides(bounds [6]float64) (x, y, z float64) {
@@ -102,7 +104,7 @@ func (s sizer) decide(p *picture, bounds [6]float64) (size int, reason string) {
 		measured += fmt.Sprintf(" at a scale of %.4g is %.4g m", d.MaxScale, largest)
 	}
 	if d.Mode == defs.Automatic && largest < s.auto.MinSize*(1-slack) {
-		return 0, fmt.Sprintf("no billboard: %s, less than auto.minSize (%.4g m)", measured, s.auto.MinSize)
+		return 0, noBillboard + fmt.Sprintf("%s, less than auto.minSize (%.4g m)", measured, s.auto.MinSize)
 	}
 	size, why := p.asked.Size, "the settings give the size"
 	if size == 0 {

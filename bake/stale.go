@@ -31,14 +31,19 @@ func (r *run) staleReasons(next *state, encoded []byte) map[string]string {
 		}
 	}
 	if len(reasons) == 0 && !bytes.Equal(encoded, r.old.sprites.State()) {
-		reasons[wholeCache] = "the settings changed"
-		if next.Look == r.old.Look {
+		switch {
+		case next.Look == r.old.Look:
 			reasons[wholeCache] = "the warnings and failures changed"
+		case next.Look.PageSize != r.old.Look.PageSize:
+			reasons[wholeCache] = "pageSize changed"
+		default:
+			reasons[wholeCache] = "the settings changed"
 		}
 	}
 	return reasons
 }
 
+// whyStale names a cause before its effects: a changed file, then a failure, then what is asked for.
 func (r *run) whyStale(now definitionRecord, today *previous) string {
 	then := r.old.definitions[now.Name]
 	switch {
@@ -47,45 +52,46 @@ func (r *run) whyStale(now definitionRecord, today *previous) string {
 	case then == nil:
 		return "it is not in the cache"
 	}
-	if reason := cmp.Or(
-		r.whyPictureIsStale("billboard", then.Billboard, now.Billboard, today),
-		r.whyPictureIsStale("icon", then.Icon, now.Icon, today),
-	); reason != "" {
-		return reason
-	}
-	switch {
-	case now.Failed && !then.Failed:
-		return "it fails now"
-	case then.Failed && !now.Failed:
-		return "it no longer fails"
-	case now.Reach != then.Reach || now.Decision != then.Decision:
-		return "spawn.scaleRange or the settings in auto changed"
-	}
-	return ""
+	return cmp.Or(
+		r.changedInput(then.Billboard, now.Billboard, today),
+		r.changedInput(then.Icon, now.Icon, today),
+		changedFailure(then.Failed, now.Failed),
+		r.changedPicture("billboard", then.Billboard, now.Billboard),
+		r.changedPicture("icon", then.Icon, now.Icon),
+		changedDecision(*then, now),
+	)
 }
 
-func (r *run) whyPictureIsStale(kind string, then, now pictureRecord, today *previous) string {
+func (r *run) changedInput(then, now pictureRecord, today *previous) string {
 	switch {
-	case then.Model == "" && now.Model == "":
+	case then.Model == "" || now.Model == "":
 		return ""
-	case then.Model == "":
-		return "its " + kind + " is new"
-	case now.Model == "":
-		return "its " + kind + " is gone"
 	case then.Model != now.Model:
 		return "its model is now " + now.Model
 	}
-	if reason := changedSource(now.Model, r.old.models[now.Model], today.models[now.Model]); reason != "" {
-		return reason
-	}
-	if r.old.Look.Revision != r.look.Revision {
+	reason := changedSource(now.Model, r.old.models[now.Model], today.models[now.Model])
+	if reason == "" && r.old.Look.Revision != r.look.Revision {
 		return "the renderer's revision changed"
 	}
+	return reason
+}
+
+func changedFailure(then, now bool) string {
+	switch {
+	case then == now:
+		return ""
+	case now:
+		return "it fails now"
+	}
+	return "it no longer fails"
+}
+
+func (r *run) changedPicture(kind string, then, now pictureRecord) string {
 	switch {
 	case then.Key == "" && now.Key != "":
-		return "it gets a " + kind + " now"
+		return "its " + kind + " is new"
 	case then.Key != "" && now.Key == "":
-		return "it no longer gets a " + kind
+		return "its " + kind + " is gone"
 	case then.Key != now.Key:
 		return changedFields(kind, then.Recipe, now.Recipe, r.old.Look, r.look) + " changed"
 	case now.Key == "" || r.keptFromOld(now.Key):
@@ -94,6 +100,18 @@ func (r *run) whyPictureIsStale(kind string, then, now pictureRecord, today *pre
 		return "pageSize changed"
 	}
 	return "its " + kind + " is damaged"
+}
+
+func changedDecision(then, now definitionRecord) string {
+	switch {
+	case now.Reach != then.Reach:
+		return "spawn.scaleRange or the settings in auto changed"
+	case now.Decision == then.Decision:
+		return ""
+	case now.Billboard.Key == "":
+		return "the reason why it has no billboard changed"
+	}
+	return "the reason for its size changed"
 }
 
 func changedSource(name string, then, now *modelRecord) string {
@@ -144,7 +162,10 @@ func changedFields(kind string, then, now recipe, oldLook, look look) string {
 			changed = append(changed, field.name)
 		}
 	}
-	return cmp.Or(strings.Join(changed, " and "), "its "+kind)
+	if last := len(changed) - 1; last > 0 {
+		return strings.Join(changed[:last], ", ") + " and " + changed[last]
+	}
+	return cmp.Or(strings.Join(changed, ""), "its "+kind)
 }
 
 // keptFromOld says that the old cache holds the sprite, or remembers that it fails.

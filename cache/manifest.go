@@ -11,7 +11,7 @@ type Manifest struct {
 	// Billboards and Icons are keyed by definition name, such as "object.palm".
 	Billboards map[string]Entry `json:"billboards"`
 	Icons      map[string]Entry `json:"icons"`
-	// Decisions says, by definition name, why automatic mode gave it its size or no billboard.
+	// Decisions says, by definition name, why it has its automatic size, or why an object has no billboard.
 	Decisions map[string]string `json:"decisions,omitempty"`
 	// Messages are the warnings and failures of the bake that wrote the cache.
 	Messages []Message `json:"messages,omitempty"`

@@ -92,22 +92,26 @@ func (ld *loader) definitions(ctx context.Context) []Definition {
 			continue
 		}
 		r := &reader{loader: ld, ctx: ctx, id: e.fullName()}
-		d, ours := r.open(v, "").definition(e.kind)
-		if !ours && len(r.faults) == 0 {
+		d := r.open(v, "").definition(e.kind)
+		wanted := d.wantsPicture() || len(r.faults) > 0
+		if !wanted && e.kind != objectType {
 			continue
 		}
-		if len(e.kind)+len(e.id()) >= maxNameBytes {
+		if wanted && len(e.kind)+len(e.id()) >= maxNameBytes {
 			r.fail(v, "the name is longer than %d bytes", maxNameBytes)
 		}
 		if v.Replaced != nil {
 			ld.warn(v.Place, r.id, fmt.Sprintf("defined twice: this one, at %v, replaces the one at %v", v.Place, *v.Replaced))
 		}
 		i, taken := byName[r.id]
-		if taken {
-			r.fail(v, "another definition, at %s:%d, has the same name", definitions[i].File, definitions[i].Line)
-		} else {
+		switch {
+		case !taken:
 			i, byName[r.id] = len(definitions), len(definitions)
 			definitions = append(definitions, Definition{})
+		case !wanted:
+			continue
+		case definitions[i].Failed || definitions[i].wantsPicture():
+			r.fail(v, "another definition, at %s:%d, has the same name", definitions[i].File, definitions[i].Line)
 		}
 		if len(r.faults) > 0 {
 			d = Definition{Failed: true}
@@ -121,7 +125,7 @@ func (ld *loader) definitions(ctx context.Context) []Definition {
 }
 
 // definition reads the fields that are ours. It checks none unless they ask for a picture.
-func (t *table) definition(kind string) (d Definition, ours bool) {
+func (t *table) definition(kind string) (d Definition) {
 	model, billboard, icon, hook := t.field("model"), t.field("billboard"), t.field("icon"), t.field("onBake")
 	hasModel := model.isSet() && model.LValue != lua.LFalse
 	t.warnOfMisspellings(kind == objectType && !hasModel)
@@ -133,8 +137,13 @@ func (t *table) definition(kind string) (d Definition, ours bool) {
 	if hasModel {
 		d.Icon = t.icon(icon)
 	}
-	if d.Mode == None && d.Icon == nil {
-		return d, false
+	if kind == objectType && d.Mode == None {
+		if d.NoBillboard = "it has no model"; billboard.isOff() {
+			d.NoBillboard = "billboard = false"
+		}
+	}
+	if !d.wantsPicture() {
+		return Definition{NoBillboard: d.NoBillboard}
 	}
 	overridden := d.Billboard.Model.Path != ""
 	switch {
@@ -157,8 +166,10 @@ func (t *table) definition(kind string) (d Definition, ours bool) {
 	} else if lua.LVAsBool(hook.LValue) {
 		t.expected(hook, "a function")
 	}
-	return d, true
+	return d
 }
+
+func (d *Definition) wantsPicture() bool { return d.Mode != None || d.Icon != nil }
 
 // warnOfMisspellings speaks up only where a key can hardly be one of the game's own.
 func (t *table) warnOfMisspellings(lacksModel bool) {

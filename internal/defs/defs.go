@@ -27,7 +27,8 @@ type Mod struct {
 // Result is what the Lua defines. Its methods must not be called concurrently.
 type Result struct {
 	Settings Settings
-	// Definitions has, sorted by name, those that want a billboard or an icon, and those that failed.
+	// Definitions has, sorted by name, every def.object, the others that want a billboard or an icon,
+	// and those that failed.
 	Definitions []Definition
 	// Messages has every warning, and an error for each failed definition and mod.
 	Messages []diag.Message
@@ -112,6 +113,8 @@ type Definition struct {
 	Model     Model
 	Mode      Mode
 	Billboard Billboard
+	// NoBillboard is why a def.object's Mode is None.
+	NoBillboard string
 	// Icon is nil if there is none.
 	Icon *Icon
 	// MaxScale is the top of spawn.scaleRange, or 1.

@@ -69,6 +69,7 @@ func TestWhoGetsWhichPicture(t *testing.T) {
 	}
 	equal(t, got, map[string][]any{
 		"object.auto": {defs.Automatic, "m.glb", false}, "object.iconOnly": {defs.None, "", true},
+		"object.off": {defs.None, "", false}, "object.trigger": {defs.None, "", false},
 		"item.1": {defs.Always, "m.glb", false}, "item.other": {defs.Always, "far.glb", false},
 	})
 }
@@ -137,6 +138,19 @@ func TestABillboardWithoutAModelAndTwoDefinitionsOfOneNameFail(t *testing.T) {
 	equal(t, lines(result.Messages), `error defs/a.lua:1: object.a: a billboard needs a model: add model = "..." to the definition
 error defs/a.lua:3: object.1: another definition, at defs/a.lua:2, has the same name`)
 	equal(t, len(result.Definitions), 2)
+}
+
+func TestAnObjectWithoutAPictureYieldsItsName(t *testing.T) {
+	result := loadQuietly(t, script(`def.object[1], def.object["1"] = { model = "m.glb" }, {}
+		def.object["2"], def.object[2] = { model = "m.glb" }, {}
+		def.object[3] = {}
+		def.object["3"] = { model = "m.glb" }`))
+	equal(t, models(result), "object.1=m.glb object.2=m.glb object.3=m.glb")
+}
+
+func TestReplacingAnObjectByOneWithoutAModelIsAlsoDefiningItTwice(t *testing.T) {
+	result := load(t, script("def.object.a = { model = 'm.glb' }\ndef.object.a = { name = 'a' }"))
+	contains(t, lines(result.Messages), "defined twice", "defs/a.lua:1", "defs/a.lua:2")
 }
 
 func TestMisspeltKeysGetTheNearestRightOne(t *testing.T) {
