@@ -27,6 +27,8 @@ func (ld *loader) advice(fault *sandbox.Error) string {
 		return didYouMean(name, keysOf(ld.state.Globals)) + fmt.Sprintf("%s: %s = <its value>", standIn, name)
 	case called && (kind == "field" || kind == "method"):
 		return fmt.Sprintf("%s, in its table: %s = function() end", standIn, name)
+	case kind == "field" && (name == "billboard" || name == "icon") && strings.Contains(fault.Text, "attempt to index"):
+		return fmt.Sprintf("; the definition has no such table yet, so set it whole: %s = { ... }", name)
 	case kind == "field":
 		var ids []string
 		for _, e := range ld.entries() {
@@ -37,6 +39,43 @@ func (ld *loader) advice(fault *sandbox.Error) string {
 		return didYouMean(name, ids)
 	}
 	return ""
+}
+
+// warnOfWrongTypes finds models that get no billboard because their type is misspelt or left out.
+func (ld *loader) warnOfWrongTypes() {
+	def, ok := ld.state.Globals.RawGetString("def").(*lua.LTable)
+	if !ok {
+		return
+	}
+	const enough = 100
+	last := len(ld.messages) + enough
+	for key, content := range sandbox.Pairs(def) {
+		kind, _ := key.(lua.LString)
+		members, ok := content.(*lua.LTable)
+		if !ok || kind == "" || len(kind) > maxNameBytes || len(ld.messages) >= last {
+			continue
+		}
+		at := ld.originOr(def, key, sandbox.Origin{}).Place
+		lower := strings.ToLower(string(kind))
+		switch {
+		case namesModel(members):
+			ld.warn(at, "", fmt.Sprintf("def.%s has a model, but a definition needs a type and an id, such as def.object.palm", kind))
+		case kind != objectType && strings.TrimSuffix(lower, "s") == objectType && hasPlainModel(members):
+			ld.warn(at, "", fmt.Sprintf("def.%s gets no automatic billboards (did you mean def.object?)", kind))
+		}
+	}
+}
+
+func namesModel(t *lua.LTable) bool { return isModelPath(value{LValue: t.RawGetString("model")}) }
+
+// hasPlainModel says whether a definition has a model and says nothing of a billboard.
+func hasPlainModel(members *lua.LTable) bool {
+	for _, content := range sandbox.Pairs(members) {
+		if t, ok := content.(*lua.LTable); ok && namesModel(t) && t.RawGetString("billboard") == lua.LNil {
+			return true
+		}
+	}
+	return false
 }
 
 func didYouMean(word string, candidates []string) string {

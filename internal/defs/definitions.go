@@ -83,6 +83,7 @@ func (e entry) fullName() string {
 }
 
 func (ld *loader) definitions(ctx context.Context) []Definition {
+	ld.warnOfWrongTypes()
 	entries := ld.entries()
 	definitions, byName := make([]Definition, 0, len(entries)), make(map[string]int, len(entries))
 	for _, e := range entries {
@@ -128,7 +129,7 @@ func (ld *loader) definitions(ctx context.Context) []Definition {
 func (t *table) definition(kind string) (d Definition) {
 	model, billboard, icon, hook := t.field("model"), t.field("billboard"), t.field("icon"), t.field("onBake")
 	hasModel := model.isSet() && model.LValue != lua.LFalse
-	t.warnOfMisspellings(kind == objectType && !hasModel)
+	t.warnOfMisspellings(!hasModel && (kind == objectType || icon.isSet() || billboard.isSet()))
 
 	d.Billboard, d.MaxScale = t.config.Billboard, 1
 	if d.Mode = t.mode(billboard, &d.Billboard); !billboard.isSet() && kind == objectType && hasModel {

@@ -173,3 +173,27 @@ warning defs/a.lua:8: object.b: unknown field "bilboard" is ignored (did you mea
 warning defs/a.lua:8: object.b: unknown field "modle" is ignored (did you mean "model"?)`)
 	equal(t, result.Definitions[0].Failed, false)
 }
+
+func TestMistakesThatWouldPassUnseenGetAWarning(t *testing.T) {
+	for lua, want := range map[string]string{
+		`def.palm = { model = "m.glb" }`:                                                 "def.palm has a model, but a definition needs a type and an id, such as def.object.palm",
+		`def.objects.a = { model = "m.glb" }`:                                            "def.objects gets no automatic billboards (did you mean def.object?)",
+		`def.Object.a = { model = "m.glb" }`:                                             "def.Object gets no automatic billboards (did you mean def.object?)",
+		`def.item.a = { modle = "m.glb", icon = {} }`:                                    `item.a: unknown field "modle" is ignored (did you mean "model"?)`,
+		`def.item.a = { model = "m.glb", icon = { rotation = { yaw = 1 } } }`:            `item.a: unknown field "yaw" in icon.rotation is ignored (it has x, y, z)`,
+		`def.item.a = { model = "m.glb", billboard = { views = "sphere", top = true } }`: "item.a: billboard.top has no effect without views = 2 or more",
+		`def.item.a = { model = "m.glb", billboard = { views = 8, grid = 4 } }`:          `item.a: billboard.grid has no effect without views = "hemisphere" or "sphere"`,
+	} {
+		equal(t, lines(load(t, script(lua)).Messages), "warning defs/a.lua:1: "+want)
+	}
+	loadQuietly(t, script(`def.objects.a = { model = "m.glb", billboard = true }; def.car = { model = "Beetle" }`))
+
+	contains(t, lines(load(t, withSettings(`light = { sun = { 255, 200, 100 } }`)).Messages), "bakeatlas.lua:1: light.sun is linear light")
+	loadQuietly(t, withSettings(`light = { sun = { 8, 6, 4 } }`))
+	contains(t, lines(load(t, script(""), withSettings("")).Messages), "mod://one/bakeatlas.lua: this file is not run")
+}
+
+func TestEditingATableThatADefinitionLacksSaysHowToSetIt(t *testing.T) {
+	result := load(t, script(`def.object.a = { model = "m.glb" }`), script(`def.object.a.billboard.size = 64`))
+	contains(t, lines(result.Messages), "set it whole: billboard = { ... }")
+}

@@ -176,6 +176,9 @@ func (ld *loader) definitionFiles(owner int) ([]string, error) {
 		}
 	}
 	ld.warnOfTwins(r, files)
+	if name, _, err := r.find(settingsFile); owner != game && err == nil && len(files) > 0 && !slices.Contains(files, name) {
+		ld.warn(sandbox.Place{File: r.display(name)}, "", "this file is not run: only the game has settings")
+	}
 	switch {
 	case owner == game && len(files) > 0 && len(empty) > 0:
 		ld.warn(ld.config.defsPlace, "", "defs: no Lua file is at "+quoteAll(empty))

@@ -61,11 +61,11 @@ func (t *table) billboard(b *Billboard) {
 		b.Relit = shading == "relit"
 	}
 	// In the settings, these are defaults for the definitions that choose such views.
-	if t.id != "" && len(t.faults) == 0 && b.Views == Single {
-		if top.isOn() {
+	if t.id != "" && len(t.faults) == 0 {
+		if top.isOn() && b.Views != Ring {
 			t.warn(top.Place, t.id, "billboard.top has no effect without views = 2 or more")
 		}
-		if grid.isSet() {
+		if grid.isSet() && b.Views != Hemisphere && b.Views != Sphere {
 			t.warn(grid.Place, t.id, `billboard.grid has no effect without views = "hemisphere" or "sphere"`)
 		}
 	}

@@ -18,7 +18,9 @@ const (
 	// maxDegrees is any angle that is meant as one.
 	maxDegrees = 36000
 	// maxEnergy is far above the energy of a sun at noon, which is about 1.
-	maxEnergy      = 1000
+	maxEnergy = 1000
+	// byteLikeEnergy would bleach every sprite, so it was meant as a level of 255.
+	byteLikeEnergy = 32
 	maxMetres      = 100_000
 	minVideoMemory = 1 << 10
 	maxVideoMemory = 1 << 40
@@ -173,6 +175,9 @@ func (r *reader) color(v value, target *[3]float64) {
 	match := hexColor.FindStringSubmatch(lua.LVAsString(v.LValue))
 	if match == nil {
 		r.triple(v, target, colorNames, within, `a number, {r, g, b} or "#RRGGBB"`)
+		if brightest := max(target[0], target[1], target[2]); v.isSet() && brightest >= byteLikeEnergy {
+			r.warn(v.Place, "", v.name+` is linear light, in which 1 is bright: write a colour of 0 to 255 as "#RRGGBB"`)
+		}
 		return
 	}
 	digits := len(match[1]) / len(target)

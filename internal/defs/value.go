@@ -157,7 +157,7 @@ func (t *table) warnOfStrayKeys() {
 	for _, key := range t.strayKeys() {
 		advice := didYouMean(key.name, t.asked)
 		if advice == "" {
-			advice = " (it has " + strings.Join(t.asked, ", ") + ")"
+			advice = " (it has " + strings.Join(slices.CompactFunc(slices.Clone(t.asked), strings.EqualFold), ", ") + ")"
 		}
 		t.warnOfKey(key, advice)
 	}
