@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -49,8 +50,10 @@ type run struct {
 	files  *files
 
 	old, base previous
-	lua       *defs.Result
-	look      look
+	// ignored is the old cache under Force, which a running game may still be showing.
+	ignored previous
+	lua     *defs.Result
+	look    look
 
 	definitions []*definition
 	models      []*model
@@ -63,6 +66,9 @@ type run struct {
 
 func newRun(options Options) *run {
 	options.Cache = cmp.Or(options.Cache, filepath.Join(options.Game, CacheName))
+	if info, err := os.Stat(options.Base); err == nil && info.IsDir() {
+		options.Base = filepath.Join(options.Base, CacheName)
+	}
 	options.Renderer = cmp.Or(options.Renderer, Native)
 	return &run{
 		options:  options,
@@ -94,6 +100,9 @@ func (r *run) steps(ctx context.Context, write bool) (*Result, error) {
 	if err := r.readInputs(ctx); err != nil {
 		return nil, err
 	}
+	if r.old.flaw != "" && write && !r.options.Force {
+		r.report.note(fmt.Sprintf("%s %s, so it is built", r.options.Cache, r.old.flaw))
+	}
 	settings := r.lua.Settings
 	r.look = look{
 		Revision: r.revision, Renderer: r.options.Renderer,
@@ -115,6 +124,9 @@ func (r *run) steps(ctx context.Context, write bool) (*Result, error) {
 func (r *run) open(ctx context.Context, write bool) (err error) {
 	if r.options.Renderer != Native && r.options.Renderer != Fauxgl {
 		return fmt.Errorf("there is no renderer %q, only %q and %q", r.options.Renderer, Native, Fauxgl)
+	}
+	if _, name := filepath.Split(r.options.Cache); name == "" {
+		return fmt.Errorf("the cache is a file, not a folder: name one, such as %s", r.options.Cache+CacheName)
 	}
 	if r.options.Base != "" && sameFile(r.options.Base, r.options.Cache) {
 		return fmt.Errorf("%s is both the cache and the base, which is never written: name another --cache", r.options.Cache)

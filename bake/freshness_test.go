@@ -139,9 +139,27 @@ func TestForceGivesTheBytesOfAFirstBake(t *testing.T) {
 	g.bake()
 	g.remove("defs/z.lua")
 	g.options.Force = true
-	g.wantNames("baked", g.bake().Baked, "object.palm", "object.rock")
+	result := g.bake()
+	g.wantNames("baked", result.Baked, "object.palm", "object.rock")
+	g.wantNames("removed", result.Removed, "object.big")
+	g.wantNames("updated", result.Updated, "object.big", "object.palm", "object.rock")
 	if !bytes.Equal(first, g.bytes()) {
 		t.Error("the bytes differ")
+	}
+}
+
+func TestForceTellsAGameThatAModsSpriteGaveWayToTheBases(t *testing.T) {
+	g := bakedIsland(t)
+	g.options.Base, g.options.Cache = g.options.Cache, g.options.Cache+".user"
+	g.addMod(t, "small", map[string]string{"defs/a.lua": "def.object.palm.billboard.size = 8"})
+	g.bake()
+	g.options.Mods, g.options.Force = nil, true
+	g.wantNames("updated", g.bake().Updated, "object.palm")
+}
+
+func TestARunThatFailsDoesNotSayThatTheCacheIsBuilt(t *testing.T) {
+	if result, err := newGame(t, nil).run(); err == nil || len(result.Messages) > 0 {
+		t.Errorf("a game without Lua gives %v and %v", err, result.Messages)
 	}
 }
 

@@ -26,7 +26,8 @@ type Options struct {
 	// Res is the folder, .pck or .zip that holds res://, if Game does not. The game's Lua is read from
 	// there if Game has none.
 	Res string
-	// Base is the cache that the game shipped with. Its sprites are reused, and it is never written.
+	// Base is the cache that the game shipped with, or the folder that holds it as CacheName. Its
+	// sprites are reused, and it is never written.
 	Base string
 	// Renderer is Native, which is also what the empty string means, or Fauxgl.
 	Renderer string

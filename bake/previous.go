@@ -122,6 +122,8 @@ func (r *run) openOld() error {
 		if info, err := os.Stat(location); err == nil && !info.Mode().IsRegular() {
 			return fmt.Errorf("%s cannot be the cache: %w", location, errNotAFile)
 		}
+		_ = r.ignored.open(location) // It only makes the result's lists exact.
+		r.ignored.close()
 		return nil
 	}
 	switch err := r.old.open(location); {
@@ -134,9 +136,6 @@ func (r *run) openOld() error {
 		return fmt.Errorf("%s is not a bakeatlas cache: name another --cache, or overwrite it with --force", location)
 	default:
 		return fmt.Errorf("the cache %s cannot be read: %w", location, err)
-	}
-	if r.old.flaw != "" && r.target != nil {
-		r.report.note(fmt.Sprintf("%s %s, so it is built", location, r.old.flaw))
 	}
 	return nil
 }

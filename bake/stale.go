@@ -187,9 +187,11 @@ func (r *run) listDefinitions(result *Result, next *state) {
 	if r.target == nil {
 		return
 	}
-	shown := &r.old
-	if !r.old.remembers {
-		shown = &r.base
+	shown := &r.base
+	if r.old.remembers {
+		shown = &r.old
+	} else if r.ignored.remembers {
+		shown = &r.ignored
 	}
 	today := make(map[string]definitionRecord, len(next.Definitions))
 	for _, now := range next.Definitions {

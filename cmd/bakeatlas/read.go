@@ -57,6 +57,13 @@ func (*exportCommand) Help() string {
 	bakeatlas export mygame/billboards.cache --to out --sprites --glb`
 }
 
+func (c *exportCommand) Validate() error {
+	if info, err := os.Stat(c.To); err == nil && !info.IsDir() {
+		return fmt.Errorf("--to names the file %s: name a folder", c.To)
+	}
+	return nil
+}
+
 func (c *exportCommand) Run(out *output) error {
 	opened, err := cache.Open(c.path())
 	if err != nil {
@@ -73,6 +80,14 @@ func (c *exportCommand) Run(out *output) error {
 type previewCommand struct {
 	cacheArgument
 	To string `required:"" placeholder:"FILE.html" predictor:"file" help:"The page to write. It needs no server."`
+}
+
+func (c *previewCommand) Validate() error {
+	_, name := filepath.Split(c.To)
+	if info, err := os.Stat(c.To); c.To != "" && name == "" || err == nil && info.IsDir() {
+		return fmt.Errorf("--to names a folder: name a page, such as %s", filepath.Join(c.To, "preview.html"))
+	}
+	return nil
 }
 
 func (c *previewCommand) Run(out *output) error {
