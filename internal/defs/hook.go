@@ -54,9 +54,12 @@ func (r *Result) RunHook(ctx context.Context, name string, tree stage.Tree) ([]s
 		if at.File == "" {
 			at = hook.Place
 		}
-		if len(misses) > 0 && !fault.Limit {
+		// An object that was not found explains only an error about the nil that stood for it.
+		aboutNil := strings.Contains(fault.Text, "nil") || strings.Contains(fault.Text, "assertion failed")
+		if len(misses) > 0 && aboutNil && !fault.Limit {
 			text += "; " + misses[len(misses)-1].text
-		} else if strings.HasPrefix(fault.Missing, "global") {
+		}
+		if strings.HasPrefix(fault.Missing, "global") {
 			text += ld.advice(fault)
 		}
 		return nil, append(messages, message(diag.Error, at, name, text)), nil

@@ -111,6 +111,16 @@ func TestMistakesInAHookSayWhatWasMeant(t *testing.T) {
 	}
 }
 
+func TestAnObjectThatWasNotFoundIsBlamedOnlyForItsNil(t *testing.T) {
+	const probe = `local chimney = stage:get_object("chimney") `
+	_, messages := runBody(t, probe+`stage:get_object("rail").name = "x"`)
+	equal(t, messages, `error defs/a.lua:1: object.a: onBake: the field "name" of the object "rail" cannot be set`)
+	_, messages = runBody(t, probe+`entity.hide()`)
+	contains(t, messages, "give it a stand-in")
+	_, messages = runBody(t, probe+`assert(chimney)`)
+	contains(t, messages, `the model has no object "chimney"`)
+}
+
 func TestAnEndlessHookCostsOnlyTheDefinitionsThatHaveIt(t *testing.T) {
 	result := loadQuietly(t, script(`
 		for i = 1, 4 do def.object[i] = { model = "m.glb", onBake = function() while true do pcall(string.rep, "x", 1e6) end end } end
