@@ -51,15 +51,6 @@ func (s *scene) expectLikeModel(name string, billboard shot, bound difference) {
 	s.expect(name, func(t *testing.T) { compare(ours.blurred(), model.blurred()).expectWithin(t, bound) })
 }
 
-// baked widens a bound for baked light in Compatibility, whose light is not the one that is baked.
-func (s *scene) baked(bound difference) difference {
-	if s.renderer == godottest.Compatibility {
-		bound.brightness += 0.1
-		bound.colour += 4
-	}
-	return bound
-}
-
 func TestTheAddonDraws(t *testing.T) {
 	t.Parallel()
 	g := bakeSample(t, "return {}", kinds)
@@ -85,6 +76,9 @@ func TestTheAddonDraws(t *testing.T) {
 			for _, other := range compressed {
 				s.blocks(other)
 			}
+			if *update && renderer == godottest.ForwardPlus {
+				s.illustrate()
+			}
 			s.develop(t, newProject(t), renderer)
 			for _, c := range s.checks {
 				t.Run(c.name, c.judge)
@@ -95,10 +89,10 @@ func TestTheAddonDraws(t *testing.T) {
 
 func (s *scene) oneView() {
 	for _, id := range []string{"single.oak", "single.hut", "pitched.hut"} {
-		s.expectLikeModel(id+" covers its model", s.portrait(id), s.baked(difference{0.05, 0.02, 0.015, 5}))
+		s.expectLikeModel(id+" covers its model", s.portrait(id), difference{0.05, 0.02, 0.015, 5})
 	}
 	// A palm's leaflets are thinner than a pixel, so the model itself is speckled.
-	s.expectLikeModel("single.palm1 covers its model", s.portrait("single.palm1"), s.baked(difference{0.12, 0.03, 0.015, 6}))
+	s.expectLikeModel("single.palm1 covers its model", s.portrait("single.palm1"), difference{0.12, 0.03, 0.015, 6})
 	for _, id := range []string{"single.palm1", "single.oak"} {
 		far := s.portrait(id)
 		far.Width, far.Height = far.Width/4, far.Height/4
@@ -115,7 +109,7 @@ func (s *scene) oneView() {
 func (s *scene) placement() {
 	tilted := s.portrait("single.oak")
 	tilted.Objects[0].Rotation, tilted.Objects[0].Scale = [3]float64{0, 0, 15}, [3]float64{0.7, 1.1, 0.9}
-	s.expectLikeModel("keeps its tilt and scale", tilted, s.baked(difference{0.1, 0.04, 0.15, 12}))
+	s.expectLikeModel("keeps its tilt and scale", tilted, difference{0.1, 0.04, 0.15, 12})
 
 	// The camera looks past the tree, whose origin is off the screen, and sees it from the side.
 	edge := s.portrait("single.oak").from(90, 0)
@@ -132,7 +126,7 @@ func (s *scene) placement() {
 	aside.Camera.Perspective, aside.Camera.Distance = true, 6*aside.Camera.Height
 	aside.Camera.Height *= 10
 	aside.Width, aside.Height = 8*aside.Width, 8*aside.Height
-	s.expectLikeModel("goes by the camera's position in perspective", aside, s.baked(difference{0.1, 0.05, 0.08, 8}))
+	s.expectLikeModel("goes by the camera's position in perspective", aside, difference{0.1, 0.05, 0.08, 8})
 }
 
 func (s *scene) surroundings() {
@@ -149,7 +143,7 @@ func (s *scene) surroundings() {
 		s.expect("takes "+c.name, func(t *testing.T) { expectNear(t, c.after.mean(green)/before.mean(green), c.factor, 0.05) })
 	}
 
-	// The nearer hut is drawn first, in the same draw call, so only depth keeps it in front.
+	// The oak is drawn after the nearer hut, in the same draw call, so only depth keeps it behind.
 	behind := sunk.Objects[0]
 	behind.ID, behind.Position[2] = "single.oak", -3
 	sunk.ChunkMode = billboardsOnly
@@ -173,7 +167,7 @@ func (s *scene) severalViews() {
 		for _, model := range []string{"palm1", "hut"} {
 			id := c.kind + "." + model
 			name := fmt.Sprintf("%s covers its model from %v, %v", id, c.yaw, c.pitch)
-			s.expectLikeModel(name, s.portrait(id).from(c.yaw, c.pitch), s.baked(difference{0.3, 0.12, 0.12, 10}))
+			s.expectLikeModel(name, s.portrait(id).from(c.yaw, c.pitch), difference{0.2, 0.1, 0.08, 8})
 		}
 	}
 	turned := s.portrait("hemisphere.palm1").from(0, 0)
@@ -233,7 +227,7 @@ func (s *scene) shadows() {
 	for _, c := range []struct {
 		id             string
 		sunPitch, most float64
-	}{{"single.oak", 40, 0.6}, {"single.oak", 88, 0.85}, {"both.oak", 40, 0.25}, {"both.hut", 60, 0.15}} {
+	}{{"single.oak", 40, 0.4}, {"single.oak", 88, 0.5}, {"both.oak", 40, 0.15}, {"both.hut", 60, 0.05}} {
 		ours, model := shadowOf(c.id, asBillboard, c.sunPitch), shadowOf(c.id, asModel, c.sunPitch)
 		s.expect(fmt.Sprintf("%s casts its model's shadow under a sun at %v", c.id, c.sunPitch), func(t *testing.T) {
 			expectNear(t, compare(ours.where(isDark).blurred(), model.where(isDark).blurred()).overlap, 0, c.most)
@@ -242,7 +236,15 @@ func (s *scene) shadows() {
 	for _, id := range []string{"relit.hut", "both.hut", "both.oak"} {
 		shaded := s.portrait(id)
 		shaded.Light.Shadows = true
-		s.expectLikeModel(id+" shades itself as its model does", shaded, difference{0.2, 0.06, 0.2, 15})
+		if s.renderer == godottest.ForwardPlus {
+			s.expectLikeModel(id+" shades itself as its model does", shaded, difference{0.06, 0.03, 0.12, 15})
+			continue
+		}
+		// Compatibility cannot look a shadow up at a pixel's true depth.
+		ours, model := s.take(shaded), s.take(shaded.as(asModel))
+		s.expect(id+" is not darkened by its own caster", func(t *testing.T) {
+			expectAbove(t, ours.mean(pixel.luminance), 0.95*model.mean(pixel.luminance))
+		})
 	}
 }
 
