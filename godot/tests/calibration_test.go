@@ -25,17 +25,15 @@ func TestLitSpritesMatchTheEnginesPicturesOfTheirModels(t *testing.T) {
 	}
 	film.develop(t, newProject(t), godottest.ForwardPlus)
 
-	var errors []difference
+	// Overlap and colour leave room for the sampling noise of leaflets that are thinner than a texel.
+	// Area and brightness are means, in which noise cancels, so they show any bias.
+	bound := difference{overlap: 0.06, area: 0.01, brightness: 0.01, colour: 8}
 	var pairs []*picture
 	for i, id := range ids {
 		sprite := g.sprite(t, id)
-		errors = append(errors, compare(sprite, film.pictures[i]))
 		pairs = append(pairs, sprite, film.pictures[i])
-		t.Logf("%s: %+.3v", id, errors[i])
+		t.Run(id, func(t *testing.T) { compare(sprite, film.pictures[i]).expectWithin(t, bound) })
 	}
-	t.Run("median", func(t *testing.T) { percentile(errors, 0.5).expectWithin(t, difference{0.01, 0.003, 0.004, 0.8}) })
-	t.Run("95th percentile", func(t *testing.T) { percentile(errors, 0.95).expectWithin(t, difference{0.025, 0.01, 0.01, 2.5}) })
-	t.Run("worst", func(t *testing.T) { percentile(errors, 1).expectWithin(t, difference{0.06, 0.03, 0.05, 8}) })
 	if *update {
 		writeSheet(t, "calibration.png", 6, pairs)
 	}

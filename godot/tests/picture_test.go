@@ -10,7 +10,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/bakeatlas/bakeatlas/internal/godottest"
@@ -120,25 +119,6 @@ func (d difference) expectWithin(t *testing.T, bound difference) {
 		t.Logf("%+.3v", d)
 	} else {
 		t.Errorf("the error is %+.3v, want at most %+v", d, bound)
-	}
-}
-
-// percentile takes each error's own percentile, between the two nearest ranks.
-func percentile(all []difference, share float64) difference {
-	of := func(field func(difference) float64) float64 {
-		values := make([]float64, len(all))
-		for i, d := range all {
-			values[i] = field(d)
-		}
-		slices.Sort(values)
-		rank, rest := math.Modf(share * float64(len(values)-1))
-		return values[int(rank)]*(1-rest) + values[min(int(rank)+1, len(values)-1)]*rest
-	}
-	return difference{
-		of(func(d difference) float64 { return d.overlap }),
-		of(func(d difference) float64 { return d.area }),
-		of(func(d difference) float64 { return d.brightness }),
-		of(func(d difference) float64 { return d.colour }),
 	}
 }
 
