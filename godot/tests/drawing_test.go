@@ -257,7 +257,9 @@ func (s *scene) blocks(compressed game) {
 			blocks.Cache = compressed.path
 			ours, want := s.take(blocks), s.take(plain)
 			name := fmt.Sprintf("%s in %s at 1/%d size looks uncompressed", id, compressed.cache.Manifest.Pages[0].Encoding, shrink)
-			s.expect(name, func(t *testing.T) { compare(ours.blurred(), want.blurred()).expectWithin(t, difference{0.04, 0.03, 0.03, 3}) })
+			s.expect(name, func(t *testing.T) {
+				compare(ours.blurred(), want.blurred()).expectWithin(t, difference{0.04, 0.03, 0.03, 3})
+			})
 		}
 	}
 }
