@@ -233,7 +233,7 @@ void light() {
 	float f90 = clamp(dot(f0, vec3(16.5)), METALLIC, 1.0);
 #endif
 	vec3 fresnel = mix(f0, vec3(f90), schlick(l_dot_h)) * energy_compensation(f0, n_dot_v, roughness);
-	float lobe = ggx(n_dot_l, n_dot_v, max(dot(NORMAL, halfway), 0.0), widened(roughness, m));
+	float lobe = ggx(m, LIGHT, VIEW, halfway, roughness);
 	SPECULAR_LIGHT += arriving * SPECULAR_AMOUNT * fresnel * lobe;
 }
 #endif

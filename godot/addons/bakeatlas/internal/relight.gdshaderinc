@@ -15,13 +15,6 @@ float mean_cosine(vec3 m, vec3 direction) {
 	return mean >= half_range ? mean : pow(max(mean + half_range, 0.0), 2.0) / (4.0 * half_range);
 }
 
-// GGX's squared width, with the spread of the normals added to it.
-float widened(float roughness, vec3 m) {
-	float squared = dot(m, m);
-	float spread = 2.0 * (1.0 - squared) / (sqrt(squared) * (3.0 - squared));
-	return clamp(pow(roughness, 4.0) + spread, 1e-5, 1.0);
-}
-
 float schlick(float cosine) {
 	return pow(clamp(1.0 - cosine, 0.0, 1.0), 5.0);
 }
@@ -31,10 +24,22 @@ float burley(float n_dot_l, float n_dot_v, float l_dot_h, float roughness) {
 	return (1.0 + grazing * schlick(n_dot_v)) * (1.0 + grazing * schlick(n_dot_l)) * n_dot_l / PI;
 }
 
-float ggx(float n_dot_l, float n_dot_v, float n_dot_h, float alpha_squared) {
-	float falloff = 1.0 + (alpha_squared - 1.0) * n_dot_h * n_dot_h;
-	float visibility = 0.5 / mix(2.0 * n_dot_l * n_dot_v, n_dot_l + n_dot_v, sqrt(alpha_squared));
-	return alpha_squared / (PI * falloff * falloff) * visibility * n_dot_l;
+// The spread of the normals widens the lobe. Masking and cosines belong to the normals that glint,
+// which lie nearer to the halfway vector than their mean does.
+float ggx(vec3 m, vec3 light, vec3 view, vec3 halfway, float roughness) {
+	float squared = max(dot(m, m), 1e-6);
+	vec3 middle = m * inversesqrt(squared);
+	float alpha = max(roughness * roughness, 3e-3);
+	float spread = max(2.0 * (1.0 - squared), 0.0) / (sqrt(squared) * (3.0 - squared));
+	float widened = min(alpha * alpha + spread, 1.0);
+	float n_dot_h = max(dot(middle, halfway), 0.0);
+	float falloff = 1.0 + (widened - 1.0) * n_dot_h * n_dot_h;
+
+	vec3 glinting = normalize(alpha * alpha * middle + spread * halfway);
+	float n_dot_l = max(dot(glinting, light), 0.0);
+	float n_dot_v = max(dot(glinting, view), 1e-4);
+	float visibility = 0.5 / mix(2.0 * n_dot_l * n_dot_v, n_dot_l + n_dot_v, alpha);
+	return widened / (PI * falloff * falloff) * visibility * n_dot_l;
 }
 
 // What Forward+ adds for light that is scattered more than once.
