@@ -24,7 +24,7 @@ func (f *baselineFile) decode() (*image.NRGBA, bool) {
 		stride := columns * blockSide * c.across
 		stripes[i] = stripe{samples: make([]byte, stride*blockSide*c.down), stride: stride}
 	}
-	img := image.NewNRGBA(image.Rect(0, 0, f.width, f.height))
+	img := newImage(image.Rect(0, 0, f.width, f.height))
 	reader := scanReader{data: make([]byte, 0, len(f.scan)+scanSlackBytes)}
 	rest := reader.start(f.scan)
 	for row := range rows {

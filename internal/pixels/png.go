@@ -33,7 +33,7 @@ func decodePNG(data []byte) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	img := image.NewNRGBA(image.Rect(0, 0, file.width, file.height))
+	img := newImage(image.Rect(0, 0, file.width, file.height))
 	expand := file.expander()
 	for _, p := range file.passes() {
 		if err := file.readPass(img, p, rows, expand); err != nil {

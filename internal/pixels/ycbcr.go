@@ -41,7 +41,7 @@ func fromYCbCr(img *image.YCbCr, m *colorMatrix) *image.NRGBA {
 	case image.YCbCrSubsampleRatio411, image.YCbCrSubsampleRatio410:
 		chromaShift = 2
 	}
-	out := image.NewNRGBA(img.Rect)
+	out := newImage(img.Rect)
 	for y := range out.Rect.Dy() {
 		chroma := img.COffset(0, y)
 		convertRow(rowOf(out, y), img.Y[img.YOffset(0, y):], img.Cb[chroma:], img.Cr[chroma:], chromaShift, m)
