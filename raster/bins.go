@@ -27,42 +27,80 @@ var errOverdraw = errors.New("too many triangles lie over each other (overdraw):
 // bins lists, for each tile, the triangles that may touch it, in the order of drawing.
 type bins struct {
 	across, down int
+	batches      []batch
+}
+
+// batchSize is how many triangles or vertices one goroutine takes at a time: about a millisecond's work.
+const batchSize = 1 << 16
+
+// batch is a stretch of the drawing order, which is binned by itself.
+type batch struct {
+	runs []run
+	work int64
 	// Tile i has triangles[starts[i]:starts[i+1]].
 	starts    []uint32
 	triangles []triangleRef
 }
 
+// run is the indices of a part from first up to end.
+type run struct{ part, first, end uint32 }
+
 // bin refuses a picture that takes more than the given work, before it takes memory for the lists.
-func bin(p *projection, work int64) (*bins, error) {
-	b := &bins{across: (p.width + tileSide - 1) / tileSide, down: (p.height + tileSide - 1) / tileSide}
-	order := drawingOrder(p)
-	// Counts go in two places up, so that filling the lists leaves each start where it belongs.
-	next := make([]uint32, b.across*b.down+2)
-	b.visit(p, order, func(_ triangleRef, tile int) { next[tile+2]++ }, &work)
-	if work < 0 {
-		return nil, errOverdraw
+func bin(p *projection, work int64, each scheduler) (*bins, error) {
+	b := &bins{across: (p.width + tileSide - 1) / tileSide, down: (p.height + tileSide - 1) / tileSide, batches: batchesOf(p)}
+	each(len(b.batches), func(i int) {
+		// Counts go in two places up, so that filling the lists leaves each start where it belongs.
+		next := make([]uint32, b.across*b.down+2)
+		b.batches[i].work = b.visit(p, b.batches[i].runs, work, func(_ triangleRef, tile int) { next[tile+2]++ })
+		b.batches[i].starts = next
+	})
+	for i := range b.batches {
+		if work -= b.batches[i].work; work < 0 {
+			return nil, errOverdraw
+		}
 	}
-	for i := 2; i < len(next); i++ {
-		next[i] += next[i-1]
-	}
-	b.triangles, work = make([]triangleRef, next[len(next)-1]), maxWork
-	b.visit(p, order, func(ref triangleRef, tile int) {
-		b.triangles[next[tile+1]] = ref
-		next[tile+1]++
-	}, &work)
-	b.starts = next
+	each(len(b.batches), func(i int) {
+		next := b.batches[i].starts
+		for tile := 2; tile < len(next); tile++ {
+			next[tile] += next[tile-1]
+		}
+		triangles := make([]triangleRef, next[len(next)-1])
+		b.visit(p, b.batches[i].runs, maxWork, func(ref triangleRef, tile int) {
+			triangles[next[tile+1]] = ref
+			next[tile+1]++
+		})
+		b.batches[i].triangles = triangles
+	})
 	return b, nil
 }
 
-// visit calls touch for each tile under each drawn triangle's box, until the work is used up.
-func (b *bins) visit(p *projection, order []uint32, touch func(ref triangleRef, tile int), work *int64) {
+func batchesOf(p *projection) []batch {
+	var batches []batch
+	var room uint32
+	for _, part := range drawingOrder(p) {
+		indices := uint32(len(p.scene.parts[part].Indices) / 3 * 3)
+		for first := uint32(0); first < indices; {
+			if room == 0 {
+				batches, room = append(batches, batch{}), 3*batchSize
+			}
+			end, last := min(first+room, indices), &batches[len(batches)-1]
+			last.runs = append(last.runs, run{part, first, end})
+			first, room = end, room-(end-first)
+		}
+	}
+	return batches
+}
+
+// visit calls touch for each tile under each drawn triangle's box. It returns the work of drawing them,
+// and gives up once that is past the limit.
+func (b *bins) visit(p *projection, runs []run, limit int64, touch func(ref triangleRef, tile int)) (work int64) {
 	picture := span{0, 0, int32(p.width - 1), int32(p.height - 1)}
-	for _, index := range order {
-		part, perCell := &p.scene.parts[index], int64(1)
+	for _, r := range runs {
+		part, perCell := &p.scene.parts[r.part], int64(1)
 		if part.paint.pass != solidPass {
 			perCell = cutoutWork
 		}
-		for first := uint32(0); int(first)+2 < len(part.Indices); first += 3 {
+		for first := r.first; first < r.end; first += 3 {
 			t := p.triangle(part, first)
 			if !part.shows(t.doubleArea()) {
 				continue
@@ -71,16 +109,26 @@ func (b *bins) visit(p *projection, order []uint32, touch func(ref triangleRef, 
 			if cells.empty() {
 				continue
 			}
-			if *work -= int64(cells.right-cells.left+1) * int64(cells.bottom-cells.top+1) * perCell; *work < 0 {
-				return
+			if work += int64(cells.right-cells.left+1) * int64(cells.bottom-cells.top+1) * perCell; work > limit {
+				return work
 			}
 			for row := cells.top >> tileBits; row <= cells.bottom>>tileBits; row++ {
 				for column := cells.left >> tileBits; column <= cells.right>>tileBits; column++ {
-					touch(triangleRef{index, first}, int(row)*b.across+int(column))
+					touch(triangleRef{r.part, first}, int(row)*b.across+int(column))
 				}
 			}
 		}
 	}
+	return work
+}
+
+// appendTile adds a tile's triangles to a list.
+func (b *bins) appendTile(list []triangleRef, tile int) []triangleRef {
+	for i := range b.batches {
+		batch := &b.batches[i]
+		list = append(list, batch.triangles[batch.starts[tile]:batch.starts[tile+1]]...)
+	}
+	return list
 }
 
 // drawingOrder puts solid parts first, since what they hide needs no alpha test. Blended parts come

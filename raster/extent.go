@@ -23,7 +23,7 @@ type surveyor struct {
 const maxTries = 1 << 27
 
 // survey returns false if nothing shows from the view.
-func survey(s *scene, view View, size, tries int) (extent, bool) {
+func survey(s *scene, view View, size, tries int, each scheduler) (extent, bool) {
 	const cellsAcrossBits, triesPerPixel = 11, 4
 	seen := s.box.seenFrom(view)
 	across := max(seen.high[0]-seen.low[0], seen.high[1]-seen.low[1], minReach)
@@ -32,7 +32,7 @@ func survey(s *scene, view View, size, tries int) (extent, bool) {
 	scale := math.Ldexp(1, cellsAcrossBits-exponent)
 	c := camera{view: view, left: math.Floor(seen.low[0]*scale) / scale, top: math.Ceil(seen.high[1]*scale) / scale, cellsPerMetre: scale}
 	v := surveyor{
-		projection: project(s, c), found: span{math.MaxInt32, math.MaxInt32, math.MinInt32, math.MinInt32},
+		projection: project(s, c, each), found: span{math.MaxInt32, math.MaxInt32, math.MinInt32, math.MinInt32},
 		step: float32(across * scale / float64(size*triesPerPixel)), tries: tries,
 	}
 	// Solid parts go first: whatever lies inside them needs no look at a texture.
@@ -71,13 +71,17 @@ func (v *surveyor) include(s span) {
 	*f = span{min(f.left, s.left), min(f.top, s.top), max(f.right, s.right), max(f.bottom, s.bottom)}
 }
 
-// edgeOn is true of a needle too thin for any sample. A triangle that is only small still counts: a
-// fine mesh has no others.
+// edgeOn is true of a triangle that the view flattens until no sample can hit it. One that is only
+// narrow still counts: a thin round pole has no others.
 func (v *surveyor) edgeOn(t *triangle, box span) bool {
-	const needle, thinnestInSteps = 1000, 1.0 / 16
-	length := float64(max(box.right-box.left, box.bottom-box.top))
-	width := math.Abs(float64(t.doubleArea())) / length
-	return width*needle < length && width < float64(v.step)*subsPerCell*thinnestInSteps
+	const thinnestInSteps, steepest = 1.0 / 16, 1000
+	width := math.Abs(float64(t.doubleArea())) / float64(max(box.right-box.left, box.bottom-box.top))
+	if width >= float64(v.step)*subsPerCell*thinnestInSteps {
+		return false
+	}
+	g := t.gradients(0, 0)
+	depth := g.plane(t.a.z, t.b.z, t.c.z)
+	return abs(depth.perX)+abs(depth.perY) > steepest
 }
 
 // addSeeThrough closes in on a triangle from each side on which it reaches beyond what was found.

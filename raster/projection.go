@@ -50,16 +50,19 @@ type projection struct {
 	vertices []vertex
 }
 
-func project(s *scene, c camera) *projection {
+func project(s *scene, c camera, each scheduler) *projection {
 	p := &projection{camera: c, scene: s, vertices: make([]vertex, s.vertices)}
 	fromModel := c.fromModel()
 	for i := range s.parts {
 		part := &s.parts[i]
-		toCells, out := portable.Mul4(fromModel, part.toModel), p.vertices[part.firstVertex:]
-		for j := range part.Positions {
-			x, y, z := transform(&toCells, &part.Positions[j])
-			out[j] = vertex{snap(x), snap(y), float32(z)}
-		}
+		toCells := portable.Mul4(fromModel, part.toModel)
+		each((len(part.Positions)+batchSize-1)/batchSize, func(batch int) {
+			positions, out := part.Positions[batch*batchSize:], p.vertices[part.firstVertex+batch*batchSize:]
+			for j := range min(len(positions), batchSize) {
+				x, y, z := transform(&toCells, &positions[j])
+				out[j] = vertex{snap(x), snap(y), float32(z)}
+			}
+		})
 	}
 	return p
 }

@@ -50,11 +50,19 @@ func Render(ctx context.Context, model *glb.Model, options Options) (*Sprite, er
 			return nil, err
 		}
 	}
-	frames, err := r.frames()
+	var sprite Sprite
+	r.parallel(2, func(i int) {
+		if i == 0 {
+			sprite.Frames, err = r.frames()
+		} else {
+			sprite.Variation = variation(s, r.Views[0])
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &Sprite{Frames: frames, Variation: variation(s, r.Views[0]), Warnings: images.warnings()}, nil
+	sprite.Warnings = images.warnings()
+	return &sprite, nil
 }
 
 // complete checks the options and fills in the defaults.
@@ -83,7 +91,7 @@ func (r *renderer) frames() ([]Frame, error) {
 	visible, shows := make([]extent, len(r.Views)), make([]bool, len(r.Views))
 	r.parallel(len(r.Views), func(i int) {
 		if r.ctx.Err() == nil {
-			visible[i], shows[i] = survey(r.scene, r.Views[i], r.Size, maxTries/len(r.Views))
+			visible[i], shows[i] = survey(r.scene, r.Views[i], r.Size, maxTries/len(r.Views), r.withinView())
 		}
 	})
 	// The survey can count what no sample hits, such as a hair or a speck far from the rest. Then the
@@ -119,18 +127,13 @@ func (r *renderer) draw(visible []extent, shows []bool) ([]*frameJob, error) {
 		}
 		longest = max(longest, visible[i].longerSide())
 	}
-	// Many views keep the cores busy by themselves.
-	overTiles := r.parallel
-	if len(r.Views) > 1 {
-		overTiles = inTurn
-	}
 	jobs, errs := make([]*frameJob, len(r.Views)), make([]error, len(r.Views))
 	r.parallel(len(r.Views), func(i int) {
 		job := r.newFrame(r.Views[i], visible[i], longest/float64(r.Size), r.cellsPerPixel())
 		if jobs[i] = job; !shows[i] {
 			return
 		}
-		errs[i] = r.eachTile(job.camera, maxWork/int64(len(r.Views)), overTiles, func(t *tile) {
+		errs[i] = r.eachTile(job.camera, maxWork/int64(len(r.Views)), r.withinView(), func(t *tile) {
 			if len(t.triangles) > 0 {
 				t.findNearest(blendHidesAt)
 				t.resolve(job)
@@ -157,16 +160,16 @@ func (r *renderer) cellsPerPixel() int {
 }
 
 // eachTile calls draw with a started tile for every square of the camera's picture.
-func (r *renderer) eachTile(c camera, work int64, run func(int, func(int)), draw func(*tile)) error {
+func (r *renderer) eachTile(c camera, work int64, each scheduler, draw func(*tile)) error {
 	if err := r.ctx.Err(); err != nil {
 		return err
 	}
-	p := project(r.scene, c)
-	b, err := bin(p, work)
+	p := project(r.scene, c, each)
+	b, err := bin(p, work, each)
 	if err != nil {
 		return err
 	}
-	run(b.across*b.down, func(i int) {
+	each(b.across*b.down, func(i int) {
 		if r.ctx.Err() == nil {
 			t := borrowTile(r.Reference)
 			t.start(p, b, i)
@@ -177,8 +180,19 @@ func (r *renderer) eachTile(c camera, work int64, run func(int, func(int)), draw
 	return r.ctx.Err()
 }
 
+// scheduler calls task(0) to task(n-1), and returns when all have ended.
+type scheduler func(n int, task func(int))
+
+// withinView shares out one view's work, unless there are several to keep the cores busy.
+func (r *renderer) withinView() scheduler {
+	if len(r.Views) > 1 {
+		return inTurn
+	}
+	return r.parallel
+}
+
 func (r *renderer) parallel(n int, task func(int)) {
-	if r.Parallel == nil || n == 1 {
+	if r.Parallel == nil || n <= 1 {
 		inTurn(n, task)
 		return
 	}

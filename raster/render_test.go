@@ -99,6 +99,14 @@ func TestPoleThinnerThanAPixelKeepsItsArea(t *testing.T) {
 	}
 }
 
+func TestPoleOfManyNarrowSidesIsFramedWhole(t *testing.T) {
+	model := modelOf(card(-1, 0, 1, 1, 0, unlit(1, 1, 1)))
+	for side := range 128 {
+		model.Roots = append(model.Roots, nodeOf(mgl64.HomogRotate3DY(float64(side)*math.Pi/64), card(-0.0005, 1, 0.0005, 16, 0.02, unlit(1, 1, 1))))
+	}
+	wantQuad(t, frameOf(t, model, Options{Size: 128}), [4]float64{-1, 0, 1, 16}, 0)
+}
+
 func TestBlendedLayersMixAndOpaqueOnesHideInAnyOrder(t *testing.T) {
 	blended := func(r, g, b, alpha float32) *glb.Material {
 		m := unlit(r, g, b)
@@ -238,6 +246,25 @@ func TestGoroutinesDoNotChangeASprite(t *testing.T) {
 		}
 		if !reflect.DeepEqual(mustRender(t, thicket(2, 60), options), want) {
 			t.Errorf("size %d differs", options.Size)
+		}
+	}
+}
+
+func TestMeshOfManyBatchesIsDrawnWholeAndInOrder(t *testing.T) {
+	// Each column is a card of its own, and a last card lies over them all in the same plane.
+	const columns = batchSize + 1000
+	strip := &glb.Primitive{Material: unlit(1, 0, 0)}
+	for i := range columns {
+		c := card(float32(i), 0, float32(i+1), columns/4, 0, nil)
+		for _, index := range c.Indices {
+			strip.Indices = append(strip.Indices, index+uint32(4*i))
+		}
+		strip.Positions, strip.Normals = append(strip.Positions, c.Positions...), append(strip.Normals, c.Normals...)
+	}
+	f := frameOf(t, modelOf(strip, card(0, 0, columns, columns/8, 0, unlit(0, 1, 0))), Options{Size: 128})
+	for x := range 128 {
+		if above, below := f.Color.NRGBAAt(x, 8), f.Color.NRGBAAt(x, 24); above != (color.NRGBA{255, 0, 0, 255}) || below != (color.NRGBA{0, 255, 0, 255}) {
+			t.Fatalf("column %d is %v over %v", x, above, below)
 		}
 	}
 }

@@ -41,7 +41,7 @@ func borrowTile(useFauxgl bool) *tile {
 
 // giveBack lets go of the model and its textures.
 func (t *tile) giveBack() {
-	t.projection, t.triangles, t.frame, t.opacity = nil, nil, nil, opacity{}
+	t.projection, t.frame, t.opacity = nil, nil, opacity{}
 	for i := range t.facets {
 		if t.facets[i].owner != 0 {
 			t.facets[i] = facet{}
@@ -53,7 +53,7 @@ func (t *tile) giveBack() {
 // start clears the tile for its turn at the given place in the bins.
 func (t *tile) start(p *projection, b *bins, index int) {
 	left, top := index%b.across*tileSide, index/b.across*tileSide
-	t.projection, t.triangles = p, b.triangles[b.starts[index]:b.starts[index+1]]
+	t.projection, t.triangles = p, b.appendTile(t.triangles[:0], index)
 	t.area = span{int32(left), int32(top), int32(min(left+tileSide, p.width) - 1), int32(min(top+tileSide, p.height) - 1)}
 	for s := range samplesPerCell {
 		t.depth[0][s] = -math.MaxFloat32
