@@ -4,8 +4,19 @@ import (
 	"context"
 	"encoding/binary"
 	"math"
+	"slices"
 	"testing"
+
+	"github.com/bakeatlas/bakeatlas/glb"
 )
+
+func clone(p *glb.Primitive) *glb.Primitive {
+	material := *p.Material
+	return &glb.Primitive{
+		Indices: p.Indices, Positions: slices.Clone(p.Positions), Normals: slices.Clone(p.Normals), Tangents: slices.Clone(p.Tangents),
+		UVs: slices.Clone(p.UVs), Colors: slices.Clone(p.Colors), Material: &material,
+	}
+}
 
 // FuzzRender writes arbitrary finite numbers over a small model's attributes, and asks for a sound sprite
 // or an error.
@@ -13,10 +24,17 @@ func FuzzRender(f *testing.F) {
 	f.Add(uint8(1), uint8(0), 0.0, 0.0, []byte{})
 	f.Add(uint8(2), uint8(0x15), 35.0, 20.0, []byte{3, 0, 0, 0x80, 0x4b, 200, 0xff, 0xff, 0x7f, 0x7f})
 	f.Add(uint8(3), uint8(0xea), -1e18, 90.0, []byte{0, 1, 0, 0, 0, 17, 0, 0, 0x7a, 0xc4, 90, 0, 0, 0, 0x70})
+	// Encoding textures would take most of each try, so all tries share these.
+	var originals []*glb.Model
+	for seed := range uint64(8) {
+		originals = append(originals, thicket(seed, 6))
+	}
 	f.Fuzz(func(t *testing.T, seed, switches uint8, yaw, pitch float64, edits []byte) {
-		model := thicket(uint64(seed), 6)
+		var mesh []*glb.Primitive
 		var numbers []*float32
-		for _, p := range model.Roots[0].Mesh {
+		for _, original := range originals[int(seed)%len(originals)].Roots[0].Mesh {
+			p := clone(original)
+			mesh = append(mesh, p)
 			for i := range p.Positions {
 				numbers = append(numbers, &p.Positions[i][0], &p.Positions[i][1], &p.Positions[i][2], &p.UVs[i][0], &p.UVs[i][1],
 					&p.Normals[i][2], &p.Tangents[i][i], &p.Colors[i][1], &p.Colors[i][3])
@@ -35,7 +53,7 @@ func FuzzRender(f *testing.F) {
 			Relit: switches&2 != 0, Square: switches&4 != 0,
 		}
 		options.Light.Shadows = switches&8 != 0
-		sprite, err := Render(context.Background(), model, options)
+		sprite, err := Render(context.Background(), modelOf(mesh...), options)
 		if err != nil {
 			return
 		}
