@@ -49,7 +49,7 @@ func Open(location string, neighbours ...string) (*FS, error) {
 	var opened *FS
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		err = fs.ErrNotExist
+		err = absent{}
 	case err != nil:
 	case info.IsDir():
 		opened, err = openFolder(location, neighbours)
@@ -63,6 +63,13 @@ func Open(location string, neighbours ...string) (*FS, error) {
 	}
 	return opened, nil
 }
+
+// absent is fs.ErrNotExist in words that fit a game or a mod.
+type absent struct{}
+
+func (absent) Error() string { return "there is no such folder or pack" }
+
+func (absent) Is(target error) bool { return target == fs.ErrNotExist }
 
 // Close releases the folder or pack.
 func (f *FS) Close() error { return f.storage.Close() }

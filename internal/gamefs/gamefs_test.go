@@ -196,7 +196,7 @@ func TestAZipFileThatUnpacksPastTheLimitIsRefused(t *testing.T) {
 
 func TestOpenSaysWhatItWasGiven(t *testing.T) {
 	dir := write(t, t.TempDir(), "notes.txt")
-	for name, says := range map[string]string{"gone": "gone: file does not exist", "notes.txt": "notes.txt: not a folder, a Godot pack"} {
+	for name, says := range map[string]string{"gone": "gone: there is no such folder or pack", "notes.txt": "notes.txt: not a folder, a Godot pack"} {
 		if _, err := Open(filepath.Join(dir, name)); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want %q", err, says)
 		}
