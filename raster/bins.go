@@ -16,7 +16,7 @@ const (
 	tileCells = tileSide * tileSide
 
 	// maxWork bounds the overdraw of one sprite, all views together. Its unit is one cell of an opaque
-	// triangle's box. A dense tree takes a third of it at 2048 pixels.
+	// triangle's box. It allows 2,048 solid layers over a whole sprite of 2048 pixels.
 	maxWork = 1 << 33
 	// A cell whose samples each read a texture costs about this many opaque ones.
 	cutoutWork = 16
