@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/blocks"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/spritemap"
 	"github.com/bakeatlas/bakeatlas/raster"
 )
 
@@ -36,7 +38,7 @@ func (e Encoding) Align() int {
 	if e == PNG {
 		return Gutter
 	}
-	return Gutter * blockSide
+	return Gutter * blocks.Side
 }
 
 // CellSize is the size of the cell around a frame.
@@ -53,6 +55,11 @@ type CellOptions struct {
 	// Blended says that the frame is drawn with blending, as an icon is, and not with an alpha test.
 	// Its smaller levels then keep the true coverage.
 	Blended bool
+	// Compact puts depth in BC4 blocks, unless Encoding is PNG. With BC3 it also puts normal, material
+	// and emission in BC1 blocks.
+	Compact bool
+	// PartlyUnlit says that the material needs its alpha, and so stays BC3 in a compact cell.
+	PartlyUnlit bool
 }
 
 // Cell is one frame, ready to be copied onto a page.
@@ -62,19 +69,19 @@ type Cell struct {
 	// Cutoff is the test on bilinearly filtered alpha that keeps the frame's covered area.
 	Cutoff float64
 	// Maps holds the levels of "color", and of "depth", "normal", "material" and "emission" if the frame
-	// has them. Rows run from the top. Depth has one byte a pixel, and the others have 4×4 blocks or,
-	// for PNG, RGBA bytes.
+	// has them. Rows run from the top. Depth has one byte a pixel unless it is compact, and the others have
+	// 4×4 blocks or, for PNG, RGBA bytes.
 	Maps map[string][Levels][]byte
 }
 
 // NewCell makes the cell of a frame, which it only reads.
 func NewCell(frame *raster.Frame, options CellOptions) (*Cell, error) {
-	if options.Encoding == "" {
+	switch options.Encoding {
+	case "":
 		options.Encoding = PNG
-	}
-	encoder, err := newEncoder(options.Encoding)
-	if err != nil {
-		return nil, err
+	case PNG, BC3, BC7:
+	default:
+		return nil, fmt.Errorf("unknown encoding %q", options.Encoding)
 	}
 	maps, err := mapsOf(frame)
 	if err != nil {
@@ -84,17 +91,15 @@ func NewCell(frame *raster.Frame, options CellOptions) (*Cell, error) {
 	cover := newCoverage(frame.Color, cell.Size)
 	for _, source := range maps {
 		levels := source.mips(cover)
-		switch source.name {
-		case "color":
-			cell.Cutoff, err = finishColor(&levels, cover, encoder, options.Blended)
-		case "depth": // a block's few shades would tear a trunk from its crown
-		default:
-			err = encoder.encodeLevels(&levels, cover)
+		if source.ID == spritemap.Color {
+			cell.Cutoff = finishColor(&levels, cover, options.Encoding, options.Blended)
+		} else {
+			small := options.Compact && spritemap.Small(string(options.Encoding), options.PartlyUnlit).Has(source.ID)
+			for level, pix := range levels {
+				levels[level] = cover[level].encode(Encoding(source.Encoding(string(options.Encoding), small)), pix, nil)
+			}
 		}
-		if err != nil {
-			return nil, fmt.Errorf("compressing the %s map: %w", source.name, err)
-		}
-		cell.Maps[source.name] = levels
+		cell.Maps[source.Name] = levels
 	}
 	return cell, nil
 }
@@ -104,21 +109,19 @@ func mapsOf(frame *raster.Frame) ([]sourceMap, error) {
 		return nil, errors.New("the frame has no pixels")
 	}
 	var maps []sourceMap
-	addRGBA := func(name string, picture *image.NRGBA, isSRGB bool) {
-		if picture != nil {
-			maps = append(maps, sourceMap{name, picture.Pix, picture.Stride, picture.Rect.Size(), rgbaBytes, isSRGB})
-		}
+	rgba := map[spritemap.Set]*image.NRGBA{
+		spritemap.Color: frame.Color, spritemap.Normal: frame.Normal, spritemap.Material: frame.Material, spritemap.Emission: frame.Emission,
 	}
-	addRGBA("color", frame.Color, true)
-	addRGBA("normal", frame.Normal, false)
-	addRGBA("material", frame.Material, false)
-	addRGBA("emission", frame.Emission, true)
-	if depth := frame.Depth; depth != nil {
-		maps = append(maps, sourceMap{"depth", depth.Pix, depth.Stride, depth.Rect.Size(), 1, false})
+	for _, m := range spritemap.All.Maps() {
+		if picture := rgba[m.ID]; picture != nil {
+			maps = append(maps, sourceMap{m, picture.Pix, picture.Stride, picture.Rect.Size()})
+		} else if depth := frame.Depth; m.ID == spritemap.Depth && depth != nil {
+			maps = append(maps, sourceMap{m, depth.Pix, depth.Stride, depth.Rect.Size()})
+		}
 	}
 	for _, other := range maps {
 		if other.size != maps[0].size {
-			return nil, fmt.Errorf("the frame's %s map is %v, but its colour is %v", other.name, other.size, maps[0].size)
+			return nil, fmt.Errorf("the frame's %s map is %v, but its colour is %v", other.Name, other.size, maps[0].size)
 		}
 	}
 	return maps, nil

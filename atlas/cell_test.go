@@ -11,8 +11,8 @@ import (
 	"github.com/woozymasta/bcn"
 
 	"github.com/bakeatlas/bakeatlas/atlas"
-	"github.com/bakeatlas/bakeatlas/internal/spritetest"
-	"github.com/bakeatlas/bakeatlas/internal/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/testing/spritetest"
 	"github.com/bakeatlas/bakeatlas/raster"
 )
 

@@ -3,43 +3,37 @@ package atlas
 import (
 	"math"
 
-	"github.com/bakeatlas/bakeatlas/internal/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
 )
 
 const halfStep = alphaSteps / 2
 
 // finishColor sets the alpha of every level, encodes the levels in place, and returns the cutoff.
-func finishColor(levels *[Levels][]byte, cover *coverage, encoder *encoder, blended bool) (float64, error) {
+func finishColor(levels *[Levels][]byte, cover *coverage, encoding Encoding, blended bool) float64 {
 	var target mean
 	top := Levels - 1
 	for i, sum := range cover[top].sums {
-		target.addSRGB(levels[top][i*rgbaBytes:], float32(sum))
+		target = target.plus(linearColor(levels[top], i).weighted(float32(sum)))
 	}
 	blended = blended || target.weight == 0
 
 	var cutoff int
-	var err error
-	if levels[0], cutoff, err = finishFullSize(levels[0], &cover[0], encoder, blended); err != nil {
-		return 0, err
-	}
+	levels[0], cutoff = finishFullSize(levels[0], &cover[0], encoding, blended)
 	for level := 1; level < Levels; level++ {
 		if blended {
 			setAlpha(levels[level], cover[level].trueAlpha())
-			levels[level], err = encoder.encode(levels[level], cover[level].width)
+			levels[level] = cover[level].encode(encoding, levels[level], nil)
 		} else {
-			levels[level], err = finishSmaller(levels[level], &cover[level], encoder, cutoff, &target)
-		}
-		if err != nil {
-			return 0, err
+			levels[level] = finishSmaller(levels[level], &cover[level], encoding, cutoff, target)
 		}
 	}
 	// Half a step down, no flat stretch of alpha lies on the cutoff, where rounding would decide.
 	const decimals = 1e5
-	return math.Round((float64(cutoff)-0.5)/(alphaSteps-1)*decimals) / decimals, nil
+	return math.Round((float64(cutoff)-0.5)/(alphaSteps-1)*decimals) / decimals
 }
 
 // finishFullSize keeps the true coverage as alpha, and finds the cutoff that suits it as encoded.
-func finishFullSize(pix []byte, cover *coverLevel, encoder *encoder, blended bool) (encoded []byte, cutoff int, err error) {
+func finishFullSize(pix []byte, cover *coverLevel, encoding Encoding, blended bool) (encoded []byte, cutoff int) {
 	// An even veil, such as glass, passes any test wholly or not at all. A ripple that is too small to
 	// see gives the test something to cut.
 	const (
@@ -47,19 +41,19 @@ func finishFullSize(pix []byte, cover *coverLevel, encoder *encoder, blended boo
 		rippleBytes = 2
 	)
 	var h histogram
-	try := func(alpha []byte) (encoded []byte, cutoff int, off float64, err error) {
+	try := func(alpha []byte) (encoded []byte, cutoff int, off float64) {
 		setAlpha(pix, alpha)
-		if encoded, alpha, err = encoder.encodeColor(pix, alpha, cover.width); err != nil || cover.total == 0 {
-			return encoded, halfStep, 0, err
+		if encoded, alpha = cover.encodeColor(encoding, pix, alpha); cover.total == 0 {
+			return encoded, halfStep, 0
 		}
-		h.survey(alpha, cover)
+		h.count(alpha, cover)
 		cutoff, off = h.bestStep(cover.coveredSamples(), halfStep)
-		return encoded, cutoff, off, nil
+		return encoded, cutoff, off
 	}
 	alpha := cover.trueAlpha()
-	encoded, cutoff, off, err := try(alpha)
-	if err != nil || blended || off < veilMiss {
-		return encoded, cutoff, err
+	encoded, cutoff, off := try(alpha)
+	if blended || off < veilMiss {
+		return encoded, cutoff
 	}
 	for i, value := range alpha {
 		if value > rippleBytes && value < opaque-rippleBytes {
@@ -68,15 +62,15 @@ func finishFullSize(pix []byte, cover *coverLevel, encoder *encoder, blended boo
 			}
 		}
 	}
-	encoded, cutoff, rippledOff, err := try(alpha)
-	if err == nil && rippledOff >= off {
-		encoded, cutoff, _, err = try(cover.trueAlpha())
+	encoded, cutoff, rippledOff := try(alpha)
+	if rippledOff >= off {
+		encoded, cutoff, _ = try(cover.trueAlpha())
 	}
-	return encoded, cutoff, err
+	return encoded, cutoff
 }
 
 // finishSmaller makes what passes the cutoff at a smaller level have the frame's area and mean colour.
-func finishSmaller(pix []byte, cover *coverLevel, encoder *encoder, cutoff int, target *mean) ([]byte, error) {
+func finishSmaller(pix []byte, cover *coverLevel, encoding Encoding, cutoff int, target mean) []byte {
 	// Compression moves the area a little, and aiming off by as much brings it back.
 	const (
 		attempts      = 3
@@ -92,9 +86,9 @@ func finishSmaller(pix []byte, cover *coverLevel, encoder *encoder, cutoff int, 
 		if attempt == 0 {
 			keepMeanColor(pix, cover.shownWeights(alpha, cutoff), target)
 		}
-		encoded, shown, err := encoder.encodeColor(pix, alpha, cover.width)
-		if err != nil || encoder.lossless() {
-			return encoded, err
+		encoded, shown := cover.encodeColor(encoding, pix, alpha)
+		if encoding == PNG {
+			return encoded
 		}
 		got := fitter.passing(shown)
 		if off := miss(got, wanted); off < bestMiss {
@@ -105,12 +99,12 @@ func finishSmaller(pix []byte, cover *coverLevel, encoder *encoder, cutoff int, 
 		}
 		aim = max(aim+wanted-got, wanted/2)
 	}
-	return best, nil
+	return best
 }
 
 // keepMeanColor makes up for the test's taste: it drops sparse texels and fills dense ones, and twigs
 // are not the colour of leaves.
-func keepMeanColor(pix []byte, weights []int32, target *mean) {
+func keepMeanColor(pix []byte, weights []int32, target mean) {
 	const (
 		greatestGain = 1.25
 		unseenGain   = 0.003
@@ -118,14 +112,15 @@ func keepMeanColor(pix []byte, weights []int32, target *mean) {
 	var shown mean
 	for i, weight := range weights {
 		if weight != 0 {
-			shown.addSRGB(pix[i*rgbaBytes:], float32(weight))
+			shown = shown.plus(linearColor(pix, i).weighted(float32(weight)))
 		}
 	}
-	for channel := range alphaByte {
-		if shown.sum[channel] == 0 {
+	wanted := [...]float32{target.r, target.g, target.b}
+	for channel, sum := range [...]float32{shown.r, shown.g, shown.b} {
+		if sum == 0 {
 			continue
 		}
-		gain := (target.sum[channel] / target.weight) / (shown.sum[channel] / shown.weight)
+		gain := (wanted[channel] / target.weight) / (sum / shown.weight)
 		if gain > 1-unseenGain && gain < 1+unseenGain {
 			continue
 		}

@@ -22,6 +22,8 @@ type coverLevel struct {
 	total int64
 	// rim has the uncovered texels that touch covered ones.
 	rim []texel
+	// weights is made when the level is first compressed.
+	weights []byte
 }
 
 type texel struct{ x, y int32 }
@@ -44,7 +46,7 @@ func newCoverage(color *image.NRGBA, cell image.Point) *coverage {
 		if level > 0 {
 			sums = cover[level-1].halved()
 		}
-		cover[level] = coverLevel{level, cell.X >> level, cell.Y >> level, frame, sums, total, nil}
+		cover[level] = coverLevel{level: level, width: cell.X >> level, height: cell.Y >> level, frame: frame, sums: sums, total: total}
 		cover[level].findRim()
 	}
 	return &cover

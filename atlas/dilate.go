@@ -1,9 +1,10 @@
 package atlas
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/spritemap"
 )
 
 // Filtering mixes uncovered texels into a sprite's edge, so they need the edge's own values. Within a
@@ -18,11 +19,11 @@ func (s *sourceMap) dilate(pix []byte, cover *coverLevel) {
 		for nearY := max(y-1, 0); nearY <= min(y+1, cover.height-1); nearY++ {
 			for near := nearY*width + max(x-1, 0); near <= nearY*width+min(x+1, width-1); near++ {
 				if weight := cover.sums[near]; weight != 0 {
-					s.add(&m, pix[near*s.channels:], float32(weight))
+					m = m.plus(s.read(pix, near).weighted(float32(weight)))
 				}
 			}
 		}
-		s.put(pix[(y*width+x)*s.channels:], &m)
+		s.put(pix[(y*width+x)*s.Channels:], m)
 	}
 }
 
@@ -58,14 +59,19 @@ func (c *coverLevel) findRim() {
 func (s *sourceMap) inherit(pix, smaller []byte, cover *coverLevel) {
 	width := cover.width
 	for y := range cover.height {
-		to, from := pix[y*width*s.channels:], smaller[y/2*(width/2)*s.channels:]
-		for x, sum := range cover.sums[y*width:][:width] {
-			switch {
-			case sum != 0:
-			case s.channels == 1:
-				to[x] = from[x>>1]
-			default:
-				binary.LittleEndian.PutUint32(to[x*rgbaBytes:], binary.LittleEndian.Uint32(from[x>>1*rgbaBytes:]))
+		to, from := pix[y*width*s.Channels:], smaller[y/2*(width/2)*s.Channels:]
+		sums := cover.sums[y*width:][:width]
+		if s.Channels == 1 {
+			for x, sum := range sums {
+				if sum == 0 {
+					to[x] = from[x>>1]
+				}
+			}
+			continue
+		}
+		for x, sum := range sums {
+			if sum == 0 {
+				*(*[rgbaBytes]byte)(to[x*rgbaBytes:]) = [rgbaBytes]byte(from[x>>1*rgbaBytes:])
 			}
 		}
 	}
@@ -73,11 +79,11 @@ func (s *sourceMap) inherit(pix, smaller []byte, cover *coverLevel) {
 
 // fillTop fills the smallest level. What lies beyond the reach of filtering gets the frame's mean,
 // which compresses to nothing. Only depth is read out there, to find the surface from another view.
-func (s *sourceMap) fillTop(pix []byte, cover *coverLevel, whole *mean) {
+func (s *sourceMap) fillTop(pix []byte, cover *coverLevel, whole mean) {
 	if whole.weight == 0 {
 		return
 	}
-	if s.name == "depth" {
+	if s.ID == spritemap.Depth {
 		spreadNearest(pix, cover)
 	} else {
 		var flat [rgbaBytes]byte

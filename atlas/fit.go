@@ -65,7 +65,7 @@ func (c *coverLevel) lineWidth(i, across, along int) int {
 }
 
 func (f *alphaFitter) passing(alpha []byte) float64 {
-	f.found.survey(alpha, f.cover)
+	f.found.count(alpha, f.cover)
 	return f.found.passing(f.cutoff)
 }
 

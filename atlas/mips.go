@@ -3,64 +3,63 @@ package atlas
 import (
 	"image"
 
-	"github.com/bakeatlas/bakeatlas/internal/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/spritemap"
 )
 
 // sourceMap is one map of a frame.
 type sourceMap struct {
-	name     string
-	pix      []byte
-	stride   int
-	size     image.Point
-	channels int
-	isSRGB   bool
+	spritemap.Map
+	pix    []byte
+	stride int
+	size   image.Point
 }
 
-// mean gathers texels in linear values, each weighted by its coverage.
+// mean gathers texels in linear values, each weighted by its coverage. It has no array, and is passed by
+// value, so that it stays in registers.
 type mean struct {
-	sum    [rgbaBytes]float32
+	channels
 	weight float32
 }
 
-func (m *mean) merge(other *mean) {
-	m.sum[0] += other.sum[0]
-	m.sum[1] += other.sum[1]
-	m.sum[2] += other.sum[2]
-	m.sum[3] += other.sum[3]
-	m.weight += other.weight
+type channels struct{ r, g, b, a float32 }
+
+func (m mean) plus(other mean) mean {
+	return mean{channels{m.r + other.r, m.g + other.g, m.b + other.b, m.a + other.a}, m.weight + other.weight}
 }
 
-func (m *mean) addSRGB(texel []byte, weight float32) {
-	m.sum[0] += float32(srgb.Decode(texel[0]) * weight)
-	m.sum[1] += float32(srgb.Decode(texel[1]) * weight)
-	m.sum[2] += float32(srgb.Decode(texel[2]) * weight)
-	m.weight += weight
+func (c channels) weighted(weight float32) mean {
+	return mean{channels{float32(c.r * weight), float32(c.g * weight), float32(c.b * weight), float32(c.a * weight)}, weight}
 }
 
-// add takes in the texel at the start of pix.
-func (s *sourceMap) add(m *mean, pix []byte, weight float32) {
-	if s.isSRGB {
-		m.addSRGB(pix[:rgbaBytes], weight)
-		return
+func linearColor(pix []byte, texel int) channels {
+	p := (*[rgbaBytes]byte)(pix[texel*rgbaBytes:])
+	return channels{r: srgb.Decode(p[0]), g: srgb.Decode(p[1]), b: srgb.Decode(p[2])}
+}
+
+func (s *sourceMap) read(pix []byte, texel int) channels {
+	if s.Channels == 1 {
+		return channels{r: float32(pix[texel])}
 	}
-	for channel, value := range pix[:s.channels] {
-		m.sum[channel] += float32(float32(value) * weight)
+	if s.SRGB {
+		return linearColor(pix, texel)
 	}
-	m.weight += weight
+	p := (*[rgbaBytes]byte)(pix[texel*rgbaBytes:])
+	return channels{float32(p[0]), float32(p[1]), float32(p[2]), float32(p[3])}
 }
 
 // put writes a mean to the texel at the start of pix. A mean of normals stays as short as it came
 // out, because its length tells the shader how much they differ.
-func (s *sourceMap) put(pix []byte, m *mean) {
+func (s *sourceMap) put(pix []byte, m mean) {
 	share := 1 / m.weight
-	if s.isSRGB {
-		_ = pix[alphaByte]
-		pix[0], pix[1], pix[2] = srgb.Encode(m.sum[0]*share), srgb.Encode(m.sum[1]*share), srgb.Encode(m.sum[2]*share)
-		pix[alphaByte] = opaque
-		return
-	}
-	for channel := range s.channels {
-		pix[channel] = byte(float32(m.sum[channel]*share) + 0.5)
+	rounded := func(sum float32) byte { return byte(float32(sum*share) + 0.5) }
+	switch {
+	case s.Channels == 1:
+		pix[0] = rounded(m.r)
+	case s.SRGB:
+		*(*[rgbaBytes]byte)(pix) = [rgbaBytes]byte{srgb.Encode(m.r * share), srgb.Encode(m.g * share), srgb.Encode(m.b * share), opaque}
+	default:
+		*(*[rgbaBytes]byte)(pix) = [rgbaBytes]byte{rounded(m.r), rounded(m.g), rounded(m.b), rounded(m.a)}
 	}
 }
 
@@ -68,15 +67,15 @@ func (s *sourceMap) put(pix []byte, m *mean) {
 // left for finishColor to set.
 func (s *sourceMap) mips(cover *coverage) (levels [Levels][]byte) {
 	for level := range levels {
-		levels[level] = make([]byte, len(cover[level].sums)*s.channels)
+		levels[level] = make([]byte, len(cover[level].sums)*s.Channels)
 	}
 	for y := range s.size.Y {
-		copy(levels[0][((y+Gutter)*cover[0].width+Gutter)*s.channels:], s.pix[y*s.stride:][:s.size.X*s.channels])
+		copy(levels[0][((y+Gutter)*cover[0].width+Gutter)*s.Channels:], s.pix[y*s.stride:][:s.size.X*s.Channels])
 	}
 	whole := s.average(levels, cover)
 
 	top := Levels - 1
-	s.fillTop(levels[top], &cover[top], &whole)
+	s.fillTop(levels[top], &cover[top], whole)
 	for level := top - 1; level >= 0; level-- {
 		s.inherit(levels[level], levels[level+1], &cover[level])
 		s.dilate(levels[level], &cover[level])
@@ -92,16 +91,15 @@ func (s *sourceMap) average(levels [Levels][]byte, cover *coverage) (whole mean)
 		var row mean
 		for x, sum := range top.sums[y*top.width:][:top.width] {
 			if sum != 0 {
-				s.averageTexel(&row, &levels, cover, Levels-1, x, y)
+				row = row.plus(s.averageTexel(&levels, cover, Levels-1, x, y))
 			}
 		}
-		whole.merge(&row)
+		whole = whole.plus(row)
 	}
 	return whole
 }
 
-func (s *sourceMap) averageTexel(into *mean, levels *[Levels][]byte, cover *coverage, level, x, y int) {
-	var m mean
+func (s *sourceMap) averageTexel(levels *[Levels][]byte, cover *coverage, level, x, y int) (m mean) {
 	below := &cover[level-1]
 	for corner := range 4 {
 		childX, childY := 2*x+corner&1, 2*y+corner>>1
@@ -109,11 +107,11 @@ func (s *sourceMap) averageTexel(into *mean, levels *[Levels][]byte, cover *cove
 		switch sum := below.sums[child]; {
 		case sum == 0:
 		case level == 1:
-			s.add(&m, levels[0][child*s.channels:], float32(sum))
+			m = m.plus(s.read(levels[0], child).weighted(float32(sum)))
 		default:
-			s.averageTexel(&m, levels, cover, level-1, childX, childY)
+			m = m.plus(s.averageTexel(levels, cover, level-1, childX, childY))
 		}
 	}
-	s.put(levels[level][(y*cover[level].width+x)*s.channels:], &m)
-	into.merge(&m)
+	s.put(levels[level][(y*cover[level].width+x)*s.Channels:], m)
+	return m
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/bakeatlas/bakeatlas/atlas"
-	"github.com/bakeatlas/bakeatlas/internal/spritetest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/spritetest"
 	"github.com/bakeatlas/bakeatlas/raster"
 )
 

@@ -11,7 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/bakeatlas/bakeatlas/atlas"
-	"github.com/bakeatlas/bakeatlas/internal/spritetest"
+	_ "github.com/bakeatlas/bakeatlas/internal/testing/seeded"
+	"github.com/bakeatlas/bakeatlas/internal/testing/spritetest"
 )
 
 // randomItem has frames whose longer side is size, as a bake's have.

@@ -12,14 +12,14 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/bakeatlas/bakeatlas/internal/testing/seeded"
 )
 
-// TestMain makes the property test quick and repeatable, unless -rapid.checks or -rapid.seed is given.
+// TestMain makes the property test quick, unless -rapid.checks is given.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.checks": "12", "rapid.seed": "1", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
+	if err := flag.Set("rapid.checks", "12"); err != nil {
+		panic(err)
 	}
 	os.Exit(m.Run())
 }

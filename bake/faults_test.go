@@ -18,7 +18,8 @@ import (
 	"testing"
 
 	"github.com/bakeatlas/bakeatlas/cache"
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
+	"github.com/bakeatlas/bakeatlas/internal/input/sources"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 )
 
 func (g *game) setCache(content []byte) { g.ok(os.WriteFile(g.options.Cache, content, 0o600)) }
@@ -168,7 +169,7 @@ func TestAPanicOnOneModelFailsOnlyItsDefinition(t *testing.T) {
 
 func TestAFilePastTheSizeLimitIsRefusedUnread(t *testing.T) {
 	g := bakedIsland(t)
-	g.ok(os.Truncate(g.path("models/rock.glb"), maxFileBytes+1))
+	g.ok(os.Truncate(g.path("models/rock.glb"), sources.MaxFileBytes+1))
 	g.wantMessage(g.bake(), "error", "rock.glb", "512 MiB")
 	if g.settled(); g.count("source res://models/rock.glb") > 0 {
 		t.Error("the file was read")
@@ -254,7 +255,7 @@ func TestACacheOfANewerFormatIsReplaced(t *testing.T) {
 	writer := zip.NewWriter(&newer)
 	for i, file := range must(zip.NewReader(bytes.NewReader(whole), int64(len(whole)))).File[:2] {
 		content := must(io.ReadAll(must(file.Open())))
-		content = bytes.Replace(content, fmt.Append(nil, cache.Format), fmt.Append(nil, cache.Format+1), 1)
+		content = bytes.Replace(content, []byte("1"), fmt.Append(nil, cache.Format+1), 1)
 		must(must(writer.CreateHeader(&zip.FileHeader{Name: file.Name, Method: []uint16{zip.Store, zip.Deflate}[i]})).Write(content))
 	}
 	g.ok(writer.Close())

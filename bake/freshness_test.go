@@ -13,7 +13,7 @@ import (
 
 	"github.com/qmuntal/gltf"
 
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 )
 
 const (
@@ -232,7 +232,7 @@ func TestAFailedIconTakesTheBillboardWithItAndStaysSettled(t *testing.T) {
 	g.settled()
 }
 
-func TestAPassingFaultIsNotRemembered(t *testing.T) {
+func TestATemporaryFaultIsNotRemembered(t *testing.T) {
 	for _, file := range []string{"res://models/palm.glb", "res://models/leaf.png"} {
 		g := bakedIsland(t)
 		g.interfere = func(operation string) error {
@@ -349,4 +349,19 @@ func TestModsWithOneFolderNameKeepTheirOwnFiles(t *testing.T) {
 	g.wantColour("object.a", blue)
 	g.wantColour("object.b", yellow)
 	g.settled()
+}
+
+func TestACacheOfAnotherRevisionIsDrawnAgain(t *testing.T) {
+	g := newGame(t, islandFiles())
+	older := newRun(g.options)
+	older.revision = "0"
+	must(older.execute(t.Context(), (*run).bake))
+	if got := g.check().Stale["object.rock"]; got != "the renderer's revision changed" {
+		t.Errorf("the reason is %q", got)
+	}
+	g.options.Base = g.options.Cache + ".base"
+	g.ok(os.WriteFile(g.options.Base, g.bytes(), 0o600))
+	result := g.bake()
+	g.wantNames("baked", result.Baked, "object.palm", "object.rock")
+	g.wantMessage(result, "warning", "the base", "another version")
 }

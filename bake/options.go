@@ -23,11 +23,17 @@ type Options struct {
 	Cache string
 	// Settings is a Lua file whose settings override the game's.
 	Settings string
+	// Definitions is a JSON file of definitions that the game has read itself. No definition file of the
+	// game or of a mod is then run.
+	Definitions string
 	// Res is the folder, .pck or .zip that holds res://, if Game does not. The game's Lua is read from
 	// there if Game has none.
 	Res string
+	// Patches are the patch and DLC packs that the game loads over res://, in load order. A folder or a
+	// .zip can stand for one.
+	Patches []string
 	// Base is the cache that the game shipped with, or the folder that holds it as CacheName. Its
-	// sprites are reused, and it is never written.
+	// sprites are reused, and it is never written. A path with res:// is read from the packs.
 	Base string
 	// Renderer is Native, which is also what the empty string means, or Fauxgl.
 	Renderer string
@@ -70,6 +76,12 @@ type Result struct {
 	Updated []string
 	// Failed have no sprite because of an error.
 	Failed []string
+	// Snapshots names no definitions, but the res:// models whose snapshot is missing or out of date.
+	// The Godot addon takes those.
+	Snapshots []string
+	// WouldGain counts the models with a billboard of one view that quality "medium" would much improve.
+	// It is 0 if nothing was baked.
+	WouldGain int
 	// Incomplete says that a definition or a mod failed.
 	Incomplete bool
 	// Messages are today's notes, warnings and failures, including those that were remembered.

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/bakeatlas/bakeatlas/cache"
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
-	"github.com/bakeatlas/bakeatlas/internal/store"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/spritepages"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 )
 
 // pixelsPerMetre is 1080 pixels over the 2 * 40 m * tan(37.5°) that the default camera sees at 40 m.
@@ -206,7 +206,7 @@ func TestTheBudgetShrinksAutomaticSizesEvenlyAndInCoarseSteps(t *testing.T) {
 	g := newGame(t, files)
 	g.wantMessage(g.bake(), "warning", "shrunk to", "1 MiB")
 	manifest := g.cache().Manifest
-	if taken := store.PageMemory(manifest.Pages...); taken > 1<<20 || taken < 1<<20/3 {
+	if taken := spritepages.PageMemory(manifest.Pages...); taken > 1<<20 || taken < 1<<20/3 {
 		t.Errorf("the pages take %d bytes of a budget of 1 MiB", taken)
 	}
 	narrow, wide := longerSide(manifest.Billboards["object.m2"]), longerSide(manifest.Billboards["object.m8"])

@@ -11,23 +11,22 @@ import (
 	"io"
 	"os"
 
-	"github.com/woozymasta/bcn"
-
-	"github.com/bakeatlas/bakeatlas/internal/cachefile"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/blocks"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/cachezip"
 )
 
 // The errors of Open and Read wrap one of these, unless the file could not be read at all.
 var (
-	ErrNotCache = cachefile.ErrNotCache
+	ErrNotCache = cachezip.ErrNotCache
 	ErrDamaged  = errors.New("the cache is damaged")
-	ErrNewer    = cachefile.ErrNewer
+	ErrNewer    = cachezip.ErrNewer
 )
 
 // Cache is an open cache. Its methods may be called from several goroutines.
 type Cache struct {
 	Manifest Manifest
 
-	archive *cachefile.Archive
+	archive *cachezip.Archive
 	// limits has the most bytes that each file named by the manifest can need.
 	limits map[string]int64
 }
@@ -58,7 +57,7 @@ func load(file *os.File) (*Cache, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cachefile.Identify(file, info.Size()); err != nil {
+	if err := cachezip.Identify(file, info.Size()); err != nil {
 		return nil, err
 	}
 	// The file's own length is no reason to take memory, until it has proved to be a cache.
@@ -78,14 +77,14 @@ func load(file *os.File) (*Cache, error) {
 // Read checks the cache in r, which must stay readable while the Cache is in use. After that, every
 // frame is known to lie on a page, and every file that the manifest names to be whole.
 func Read(r io.ReaderAt, size int64) (*Cache, error) {
-	archive, err := cachefile.Open(r, size)
+	archive, err := cachezip.Open(r, size)
 	if err != nil {
 		return nil, err
 	}
-	c := &Cache{archive: archive, limits: map[string]int64{cachefile.ManifestName: cachefile.MaxTextBytes}}
+	c := &Cache{archive: archive, limits: map[string]int64{cachezip.ManifestName: cachezip.MaxTextBytes}}
 	err = c.readManifest()
 	if c.Manifest.Format > Format {
-		return nil, cachefile.Newer(c.Manifest.Format)
+		return nil, cachezip.Newer(c.Manifest.Format)
 	}
 	if err == nil {
 		err = c.validate()
@@ -97,15 +96,15 @@ func Read(r io.ReaderAt, size int64) (*Cache, error) {
 }
 
 func (c *Cache) readManifest() error {
-	text, err := c.archive.Bytes(cachefile.ManifestName, cachefile.MaxTextBytes)
+	text, err := c.archive.Bytes(cachezip.ManifestName, cachezip.MaxTextBytes)
 	if err != nil {
 		return err
 	}
-	if err := cachefile.CheckManifest(text); err != nil {
+	if err := cachezip.CheckManifest(text); err != nil {
 		return err
 	}
 	if err := json.Unmarshal(text, &c.Manifest); err != nil {
-		return fmt.Errorf("%s: %w", cachefile.ManifestName, err)
+		return fmt.Errorf("%s: %w", cachezip.ManifestName, err)
 	}
 	return nil
 }
@@ -138,24 +137,22 @@ func (c *Cache) Image(page int, mapName string, level int) (*image.NRGBA, error)
 	if err != nil {
 		return nil, err
 	}
-	picture, err := decode(file, cachefile.PlaneOf(p.Encoding, mapName, level), image.Pt(p.Width, p.Height))
+	picture, err := decode(file, p.plane(mapName, level), image.Pt(p.Width, p.Height))
 	if err != nil {
 		return nil, fmt.Errorf("%w: %q: %w", ErrDamaged, names[level], err)
 	}
 	return picture, nil
 }
 
-func decode(file []byte, plane cachefile.Plane, page image.Point) (*image.NRGBA, error) {
+func decode(file []byte, plane cachezip.Plane, page image.Point) (*image.NRGBA, error) {
 	pix, err := plane.Unpack(file, page)
 	if err != nil {
 		return nil, err
 	}
 	size := plane.Pixels(page)
-	switch options := (&bcn.DecodeOptions{Workers: 1}); {
-	case plane.Encoding == "bc3":
-		pix, err = bcn.DecodeBC3WithOptions(pix, size.X, size.Y, options)
-	case plane.Encoding == "bc7":
-		pix, err = bcn.DecodeBC7WithOptions(pix, size.X, size.Y, options)
+	switch {
+	case plane.Encoding != "png":
+		pix, err = blocks.Decode(plane.Encoding, pix, size.X, size.Y)
 	case plane.UnitBytes == 1:
 		greys := pix
 		pix = make([]byte, 0, 4*len(greys))

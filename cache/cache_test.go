@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"github.com/bakeatlas/bakeatlas/cache"
-	"github.com/bakeatlas/bakeatlas/internal/cachefile"
-	"github.com/bakeatlas/bakeatlas/internal/spritetest"
-	"github.com/bakeatlas/bakeatlas/internal/store"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/cachezip"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/spritepages"
+	"github.com/bakeatlas/bakeatlas/internal/testing/spritetest"
 	"github.com/bakeatlas/bakeatlas/raster"
 )
 
@@ -24,7 +24,7 @@ import (
 func oneSprite(t *testing.T) []byte {
 	t.Helper()
 	sprites := map[string]*raster.Sprite{"object.a": spritetest.Sprite(1, spritetest.Shape{Width: 8, Height: 4})}
-	return spritetest.Write(t, store.Options{PageSize: 64, Encoding: "png"}, sprites)
+	return spritetest.Write(t, spritepages.Options{PageSize: 64, Encoding: "png"}, sprites)
 }
 
 func read(file []byte) (*cache.Cache, error) {
@@ -47,9 +47,6 @@ func TestTheFileIsAZIPThatStartsWithItsMarkerAndManifest(t *testing.T) {
 	spritetest.Check(t, err)
 	if got := string(file[30:][:35]); got != "bakeatlasbakeatlas cache, format 1\n" || archive.File[1].Name != "manifest.json" {
 		t.Errorf("it starts with %q and %s", got, archive.File[1].Name)
-	}
-	if cache.Format != cachefile.Format {
-		t.Error("the marker and the manifest name different formats")
 	}
 }
 
@@ -120,7 +117,7 @@ func TestANewerFormatIsRefusedByName(t *testing.T) {
 	} {
 		file := replaced(t, member, func(string) string { return content })
 		_, err := read(file)
-		_, bakeErr := store.Open(bytes.NewReader(file), int64(len(file)))
+		_, bakeErr := spritepages.Open(bytes.NewReader(file), int64(len(file)))
 		if !errors.Is(err, cache.ErrNewer) || !errors.Is(bakeErr, cache.ErrNewer) || !strings.Contains(err.Error(), "format 12") {
 			t.Errorf("%s: %v, and for a bake %v", member, err, bakeErr)
 		}
@@ -165,7 +162,7 @@ func TestBombsAreRefusedBeforeTheyTakeMemory(t *testing.T) {
 		return replaced(t, member, func(string) string { return content })
 	}
 	for name, file := range map[string][]byte{
-		"a long manifest":   with("manifest.json", strings.Repeat(" ", cachefile.MaxTextBytes+1)),
+		"a long manifest":   with("manifest.json", strings.Repeat(" ", cachezip.MaxTextBytes+1)),
 		"countless pages":   with("manifest.json", `{"pages":[`+strings.Repeat("0,", 600_000)+`0]}`),
 		"countless frames":  with("manifest.json", `{"icons":{"\"":{"frames":[`+strings.Repeat("0,", 2_100_000)+`0]}}}`),
 		"a long page file":  with("page0.color.png", string(make([]byte, 30<<20))),

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bakeatlas/bakeatlas/internal/spritetest"
-	"github.com/bakeatlas/bakeatlas/internal/store"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/spritepages"
+	"github.com/bakeatlas/bakeatlas/internal/testing/spritetest"
 	"github.com/bakeatlas/bakeatlas/raster"
 )
 
@@ -41,7 +41,7 @@ func TestBlocksDecodeAsTheEngineDecodesThem(t *testing.T) {
 	dir, files := t.TempDir(), map[string][]byte{}
 	sprites := map[string]*raster.Sprite{"object.a": spritetest.Sprite(1, spritetest.Shape{Width: 70, Height: 50, Relit: true})}
 	for encoding := range tolerances {
-		files[encoding] = spritetest.Write(t, store.Options{PageSize: 128, Encoding: encoding}, sprites)
+		files[encoding] = spritetest.Write(t, spritepages.Options{PageSize: 128, Encoding: encoding}, sprites)
 		spritetest.Check(t, os.WriteFile(filepath.Join(dir, encoding+".cache"), files[encoding], 0o600))
 	}
 	spritetest.Check(t, os.WriteFile(filepath.Join(dir, "decode.gd"), []byte(decodeInEngine), 0o600))

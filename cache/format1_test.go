@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/bakeatlas/bakeatlas/cache"
-	"github.com/bakeatlas/bakeatlas/internal/spritetest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/spritetest"
 )
 
 // The files in testdata/format1 stand for caches that games have shipped with. Never bake them again.

@@ -1,7 +1,9 @@
 package cache
 
+import "github.com/bakeatlas/bakeatlas/internal/cachefile/cachezip"
+
 // Format is the newest cache format that this package reads.
-const Format = 1
+const Format = cachezip.Format
 
 // Manifest describes everything in a cache.
 type Manifest struct {
@@ -31,12 +33,13 @@ type Light struct {
 type Page struct {
 	Width  int `json:"width"`
 	Height int `json:"height"`
-	// Encoding is "png", "bc3" or "bc7". The depth map is a grey PNG on every page.
+	// Encoding is "png", "bc3" or "bc7". On a page of blocks, a map whose file ends in ".png", ".bc1" or
+	// ".bc4" has that encoding instead.
 	Encoding string `json:"encoding"`
 	// Levels counts the stored mip levels, the full size included.
 	Levels int `json:"levels"`
 	// Maps names the file of each map's full-size level. Every page has "color"; others may have
-	// "depth", "normal", "material" and "emission".
+	// "depth", "normal", "material" and "emission". A map that this release does not know is left out.
 	Maps map[string]string `json:"maps"`
 	// Mips names the files of each map's smaller levels, largest first.
 	Mips map[string][]string `json:"mips,omitempty"`
@@ -51,20 +54,32 @@ type Entry struct {
 	Bounds [6]float64 `json:"bounds"`
 	// Distance is where, in metres, a game should switch from the model to the billboard.
 	Distance float64 `json:"distance"`
-	// Views is "single", "ring", "hemisphere" or "sphere".
+	// Views is "single", "ring", "hemisphere" or "sphere", or from format 2 on "rows".
 	Views string `json:"views"`
 	// Top says that a ring's last frame is the view from above.
 	Top bool `json:"top,omitempty"`
 	// Grid is the number of frames along one side of a hemisphere or sphere.
 	Grid int `json:"grid,omitempty"`
+	// Rows counts the frames in each row of views, from the lowest up.
+	Rows []int `json:"rows,omitempty"`
 	// Shading is "lit" or "relit".
 	Shading string `json:"shading"`
+	// Material is the occlusion, roughness, metal and lit share, each from 0 to 1, of a relit entry
+	// whose page has no material map.
+	Material []float64 `json:"material,omitempty"`
 	// Outline is a convex, counter-clockwise polygon of at most 8 corners around every visible pixel
 	// of every frame, in the coordinates of Frame.Quad.
 	Outline [][2]float64 `json:"outline"`
 	// Variation is how much the silhouette changes on a walk around the model, from 0 to 1.
 	Variation float64 `json:"variation,omitempty"`
-	Frames    []Frame `json:"frames"`
+	// Quality is "medium" or "high" if the baker chose the billboard by measuring its model. ExpectedError
+	// is then the share of their joint silhouette that only one of the two covers at the switch.
+	Quality       string  `json:"quality,omitempty"`
+	ExpectedError float64 `json:"expectedError,omitempty"`
+	// Sides is how the model's silhouette and mean colour change with the view and the light, packed.
+	// ReadSides reads it. Icons and the entries of older caches have none.
+	Sides  []byte  `json:"sides,omitempty"`
+	Frames []Frame `json:"frames"`
 }
 
 // Frame is one view of an entry.

@@ -17,7 +17,9 @@ import (
 
 	"github.com/bakeatlas/bakeatlas/bake"
 	"github.com/bakeatlas/bakeatlas/cache"
-	"github.com/bakeatlas/bakeatlas/internal/godottest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/formula"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/manifests"
 )
 
 const sampleGame = "../testdata/game"
@@ -40,16 +42,17 @@ for id in pairs(def.object) do def.object[id].billboard = id == "oak" and { size
 type runner struct{ dotnet, assembly string }
 
 func TestLibrary(t *testing.T) {
-	tests := build(t)
+	tests, project := build(t), godottest.NewProject(t, "csharp/godot")
+	project.Import(t)
 	for _, compress := range []string{"none", "bc3", "bc7"} {
 		t.Run("reads what Go wrote with compress="+compress, func(t *testing.T) {
 			compare(t, tests, bakeSample(t, everyKind, compress))
 		})
 	}
-	t.Run("reads the frozen format 1", func(t *testing.T) {
-		frozen, _ := filepath.Glob("../testdata/format1/*.cache")
-		if len(frozen) == 0 {
-			t.Fatal("no frozen cache")
+	t.Run("reads the frozen formats", func(t *testing.T) {
+		frozen, _ := filepath.Glob("../testdata/format*/*.cache")
+		if len(frozen) != 3*cache.Format {
+			t.Fatalf("want each format in PNG, BC3 and BC7: %v", frozen)
 		}
 		for _, path := range frozen {
 			compare(t, tests, path)
@@ -57,13 +60,32 @@ func TestLibrary(t *testing.T) {
 	})
 	t.Run("fills buffers with the addon's floats", func(t *testing.T) {
 		path := bakeSample(t, everyKind, "none")
-		project := godottest.NewProject(t, "csharp/godot")
-		project.Import(t)
 		_, addon, _ := strings.Cut(project.Script(t, godottest.Headless, "buffers.gd", path), "\npage ")
 		const leastDigits = 1100 * 2 * 16 * 8
 		if library := tests.run(t, "buffers", path); library != "page "+addon || len(library) < leastDigits {
 			t.Errorf("the library gives %d digits, %.200s\nand the addon %d, %.200s", len(library), library, len(addon), addon)
 		}
+		layout, got := formula.Copy{File: "instance_buffer"}, [][]float64{}
+		if err := json.Unmarshal([]byte(tests.run(t, layout.File, path, layout.JSON(t))), &got); err != nil {
+			t.Fatal(err)
+		}
+		layout.Compare(t, got)
+	})
+	t.Run("lights and shapes a picture by its sides", func(t *testing.T) {
+		paths := manifests.Write(t).Paths
+		path := paths[slices.IndexFunc(paths, func(path string) bool { return filepath.Base(path) == "sides.cache" })]
+		sides, got := formula.Copy{File: "sides", Columns: "red green blue right up", Tolerance: 1e-3}, [][]float64{}
+		if err := json.Unmarshal([]byte(tests.run(t, sides.File, path, sides.JSON(t))), &got); err != nil {
+			t.Fatal(err)
+		}
+		sides.Compare(t, got)
+	})
+	t.Run("switches where the addon does", func(t *testing.T) { compareRanges(t, tests, project) })
+	t.Run("edits buffers by handles", func(t *testing.T) { tests.run(t, "chunks") })
+	t.Run("compiles inside a game, with the glue", func(t *testing.T) { compileInAGame(t, project) })
+	t.Run("gives each manifest its verdict", func(t *testing.T) {
+		cases := manifests.Write(t)
+		cases.Compare(t, strings.Split(strings.TrimSpace(tests.run(t, append([]string{"verdicts"}, cases.Paths...)...)), "\n"))
 	})
 	t.Run("refuses damage and newer formats", func(t *testing.T) {
 		tests.run(t, "refusals", bakeSample(t, onlyOak, "none"))
@@ -75,13 +97,20 @@ func TestLibrary(t *testing.T) {
 	})
 }
 
-// build targets the SDK's own framework, the only one that it has without a download.
+// findSDK gives the SDK's own framework, the only one that it has without a download.
+func findSDK(t *testing.T) (dotnet, framework string) {
+	t.Helper()
+	dotnet = cmp.Or(os.Getenv("DOTNET"), "dotnet")
+	major, _, _ := strings.Cut(execute(t, dotnet, "--version"), ".")
+	return dotnet, "net" + major + ".0"
+}
+
 func build(t *testing.T) runner {
 	t.Helper()
-	dotnet, output := cmp.Or(os.Getenv("DOTNET"), "dotnet"), t.TempDir()
-	major, _, _ := strings.Cut(execute(t, dotnet, "--version"), ".")
+	dotnet, framework := findSDK(t)
+	output := t.TempDir()
 	execute(t, dotnet, "build", "Bakeatlas.Tests", "--disable-build-servers", "--artifacts-path", output,
-		"-p:BakeatlasFramework=net"+major+".0")
+		"-p:BakeatlasFramework="+framework)
 	return runner{dotnet, filepath.Join(output, "bin/Bakeatlas.Tests/debug/Bakeatlas.Tests.dll")}
 }
 
@@ -153,10 +182,7 @@ func describe(t *testing.T, path string) description {
 	d := description{Light: m.Light, Billboards: m.Billboards, Icons: m.Icons, Messages: append([]cache.Message{}, m.Messages...)}
 	for number, page := range m.Pages {
 		for name, first := range page.Maps {
-			encoding := page.Encoding
-			if name == "depth" {
-				encoding = "png"
-			}
+			encoding := filepath.Ext(first)[1:]
 			for level, mip := range append([]string{first}, page.Mips[name]...) {
 				content, err := file.File(mip)
 				if err != nil {
@@ -171,7 +197,7 @@ func describe(t *testing.T, path string) description {
 }
 
 // inFloat32 returns a description as plain JSON values, with the library's precision and without the
-// one field that only advises an author.
+// fields that only advise an author.
 func inFloat32(t *testing.T, d description) any {
 	t.Helper()
 	var plain any
@@ -194,7 +220,9 @@ func narrow(value any) any {
 			v[i] = narrow(v[i])
 		}
 	case map[string]any:
-		delete(v, "variation")
+		for _, advice := range []string{"variation", "quality", "expectedError"} {
+			delete(v, advice)
+		}
 		for key := range v {
 			v[key] = narrow(v[key])
 		}

@@ -7,7 +7,7 @@ def = {}
 
 ---Other fields are the game's: they are neither checked nor hashed.
 ---@class bakeatlas.Definition
----@field model? string A .glb or .gltf file: res://..., or relative to the mod that sets it.
+---@field model? string A .glb or .gltf file, or a scene or mesh of the Godot project: res://..., uid://..., or relative to the mod that sets it.
 ---@field billboard? boolean|bakeatlas.Billboard Absent: automatic for def.object, none for other types.
 ---@field icon? boolean|string|bakeatlas.Icon An icon of the model. A file's name is left to the game.
 ---@field spawn? bakeatlas.Spawn
@@ -16,13 +16,15 @@ def = {}
 
 ---@class bakeatlas.BillboardDefaults
 ---@field size? integer|"auto" The longer side of the largest frame, in pixels. Default: "auto".
----@field yaw? number|"auto" The camera, in degrees: 0 is on +Z, 90 on +X. Default: 0.
+---@field yaw? number|"auto" The camera, in degrees: 0 is on +Z, 90 on +X. Default: 0, or a better side if the model is edge-on from there.
 ---@field pitch? number How far the camera is raised, in degrees. Default: 0.
 ---@field brightness? number A factor on linear light. Default: 1, which matches the engine.
 ---@field views? integer|"hemisphere"|"sphere" How many views around the upright axis, or an octahedral map. Default: 1.
 ---@field top? boolean With 2 or more views, one more from above. Default: false.
 ---@field grid? integer Frames along one side of an octahedral map. Default: 8.
 ---@field shading? "lit"|"relit" Bake the light in, or bake maps that the game lights. Default: "lit".
+---@field quality? "low"|"medium"|"high" Lets the baker choose views, size, shading and compression for each model. Default: "low".
+---@field distance? number Where to switch to the billboard, in metres. Default: auto.distance with a quality, or else where a texel is a pixel.
 
 ---@class bakeatlas.Billboard: bakeatlas.BillboardDefaults
 ---@field model? string Another model to draw in place of the definition's.
@@ -77,6 +79,25 @@ def = {}
 ---@class bakeatlas.Stage
 ---@field get_object fun(self: bakeatlas.Stage, name: string): bakeatlas.Object? The first object of that name, or nil.
 ---@field objects fun(self: bakeatlas.Stage): bakeatlas.Object[] Every object, each before its children.
+---@field get_material fun(self: bakeatlas.Stage, name: string): bakeatlas.Material? The first material of that name, or nil.
+---@field materials fun(self: bakeatlas.Stage): bakeatlas.Material[] Every material, in the order of first use.
+
+---A change shows on every object that has the material.
+---@class bakeatlas.Material
+---@field name string Read only.
+---@field color bakeatlas.RGBA|bakeatlas.Color Multiplies the texture. Setting it keeps the alpha unless one is given.
+---@field texture string? The path of the base colour's image, or nil for none. An image inside the model reads as "embedded:...".
+---@field cutoff number? The alpha below which the surface is cut away, from 0 to 1, or nil if it is not cut.
+---@field double_sided boolean
+---@field roughness number From 0 to 1.
+---@field metallic number From 0 to 1.
+
+---Linear, with straight alpha.
+---@class bakeatlas.RGBA
+---@field r number
+---@field g number
+---@field b number
+---@field a number Counts only where the material is blended or has a cutoff.
 
 ---@class bakeatlas.Object
 ---@field name string Read only.

@@ -10,7 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/bakeatlas/bakeatlas/glb"
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
+	_ "github.com/bakeatlas/bakeatlas/internal/testing/seeded"
 )
 
 // triangle returns a model of one triangle without indices, and its attributes.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bakeatlas/bakeatlas/internal/portable"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
 )
 
 // Advice warns of what is drawn as the engine draws it, but is seldom what the author meant. [Load] ends

@@ -6,8 +6,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
+	"github.com/bakeatlas/bakeatlas/internal/input/plaintext"
 )
 
 const (
@@ -89,22 +88,12 @@ func jsonText(text []byte) ([]byte, error) {
 	return text, err
 }
 
-// plainText undoes what editors and exporters do to text: byte-order marks, other encodings and padding.
-func plainText(text []byte) (_ []byte, err error) {
+// plainText gives a file of bounded size as UTF-8, without the padding that exporters add.
+func plainText(text []byte) ([]byte, error) {
 	// A byte of another encoding can become this many.
 	const mostGrowth = 3
-	text = bytes.TrimPrefix(text, []byte(utf8Mark))
-	isUTF8 := utf8.Valid(text)
-	switch {
-	case len(text) > maxTextBytes || !isUTF8 && len(text) > maxTextBytes/mostGrowth:
+	if len(text) > maxTextBytes || len(text) > maxTextBytes/mostGrowth && !utf8.Valid(text) {
 		return nil, tooLarge(maxTextBytes>>20, "MiB of text (a third of that if it is not UTF-8)")
-	case bytes.HasPrefix(text, []byte("\xff\xfe")), bytes.HasPrefix(text, []byte("\xfe\xff")):
-		text, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(text)
-	case !isUTF8:
-		text, err = charmap.Windows1252.NewDecoder().Bytes(text)
 	}
-	if err != nil {
-		return nil, FormatError("the file's text has an unknown encoding")
-	}
-	return bytes.TrimRight(text, " \t\r\n\x00\x1a"), nil
+	return bytes.TrimRight(plaintext.Decode(text), " \t\r\n\x00\x1a"), nil
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/qmuntal/gltf"
 
 	"github.com/bakeatlas/bakeatlas/glb"
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
-	"github.com/bakeatlas/bakeatlas/internal/pixels"
-	"github.com/bakeatlas/bakeatlas/internal/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/input/pixels"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 )
 
 // files hands out the same bytes to every reader, as the baker's file system does.

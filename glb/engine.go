@@ -53,7 +53,8 @@ func (l *loader) engineMaterial(source *materialSource) (*Material, error) {
 	}
 	// Close up the engine blurs these texels too. But the importer gives them mip levels and bleeds colour
 	// into the clear ones, so far away their density and colour show, which blending full-size texels loses.
-	if l.settings.imported && m.Alpha != Opaque && l.sampler(base).MagFilter == gltf.MagNearest {
+	// That stands in for the mip levels of a model whose import settings are not known yet.
+	if l.settings.imported && !l.settings.hasFile && m.Alpha != Opaque && l.sampler(base).MagFilter == gltf.MagNearest {
 		sampling.Nearest = true
 	}
 	if m.BaseColorTexture, err = l.texture(textureIndex(base), sampling); err != nil {
@@ -108,6 +109,7 @@ func (l *loader) engineSampling(base *gltf.TextureInfo, transformed bool) (Textu
 		// The filter for minification also magnifies.
 		Nearest: sampler.MinFilter == gltf.MinNearest || sampler.MinFilter == gltf.MinNearestMipMapNearest ||
 			sampler.MinFilter == gltf.MinNearestMipMapLinear,
+		NoMipmaps: sampler.MinFilter == gltf.MinNearest || sampler.MinFilter == gltf.MinLinear,
 	}, nil
 }
 

@@ -43,7 +43,11 @@ func (l *loader) checkRequired(name string) error {
 	case "EXT_mesh_gpu_instancing":
 		advice = `export it again with real nodes (in Blender, untick "GPU Instances")`
 	}
-	return UnsupportedError(fmt.Sprintf("the model requires the extension %.100q, which is not supported: %s", name, advice))
+	err := UnsupportedError(fmt.Sprintf("the model requires the extension %.100q, which is not supported: %s", name, advice))
+	if name == "KHR_texture_basisu" {
+		return engineOnlyError{err}
+	}
+	return err
 }
 
 // extension decodes the named extension into value, and reports whether it was there.
@@ -64,4 +68,10 @@ func (l *loader) extension(all gltf.Extensions, name string, value any) (bool, e
 		return false, FormatError(fmt.Sprintf("%v, in %s", err, name))
 	}
 	return true, nil
+}
+
+// extra returns what an object's extras hold under a key, or nil.
+func extra(extras any, key string) any {
+	object, _ := extras.(map[string]any)
+	return object[key]
 }

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/bakeatlas/bakeatlas/glb"
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 )
 
 var mutations = flag.Int("mutations", 2000, "how many mutated models to load")

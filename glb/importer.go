@@ -1,6 +1,7 @@
 package glb
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -8,7 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/bakeatlas/bakeatlas/internal/portable"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
 )
 
 const skeletonName = "Skeleton3D"
@@ -22,15 +23,15 @@ func (l *loader) applyImporter(roots []*part, h *hierarchy) []*part {
 	if l.singleRoot() && len(roots) == 1 {
 		top = roots[0]
 	}
-	if s.nameSuffixes || len(s.skipped) > 0 {
+	if s.nameSuffixes || len(s.nodes) > 0 {
 		i := importer{settings: s, joints: h.joints, names: engineNames(l.doc, h.joints)}
 		i.applySuffixes(top)
-		if len(s.skipped) > 0 {
-			i.skip(top, "", "")
+		if len(s.nodes) > 0 {
+			i.applyNodeSettings(top, "", "")
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(s.skipped)) {
-		if !s.skipped[path] {
+	for _, path := range slices.Sorted(maps.Keys(s.nodes)) {
+		if node := s.nodes[path]; node.skip && !node.found {
 			l.warn("its .import file skips the node %.200q, which the model does not have", path)
 		}
 	}
@@ -109,9 +110,9 @@ func (i *importer) applySuffixes(parent *part) {
 	})
 }
 
-// skip drops the parts below parent that the settings skip. The engine has renamed nodes by then, and has
-// put all bones of a skeleton side by side: skeleton is its path, if parent is a bone.
-func (i *importer) skip(parent *part, path, skeleton string) {
+// applyNodeSettings changes or drops the parts below parent as the settings say. The engine has renamed
+// nodes by then, and has put all bones of a skeleton side by side: skeleton is its path, if parent is a bone.
+func (i *importer) applyNodeSettings(parent *part, path, skeleton string) {
 	if skeleton == "" {
 		skeleton = path + skeletonName + "/"
 	}
@@ -132,20 +133,27 @@ func (i *importer) skip(parent *part, path, skeleton string) {
 		if len(own) > maxPathBytes {
 			return false
 		}
-		i.skip(p, own+"/", ownSkeleton)
+		i.applyNodeSettings(p, own+"/", ownSkeleton)
 		// A suffix stays where the engine has no use for it, or where the short name is taken.
-		found := i.markSkipped(own) || i.markSkipped(strings.TrimSuffix(own, name)+i.names[p.index])
-		return found || ownSkeleton != "" && i.markSkipped(strings.TrimSuffix(skeleton, "/"))
+		node := cmp.Or(i.find(own), i.find(strings.TrimSuffix(own, name)+i.names[p.index]), new(nodeSettings))
+		if node.shadowsOnly {
+			p.mesh = nil
+		}
+		p.visibilityRange = cmp.Or(node.visibilityRange, p.visibilityRange)
+		if ownSkeleton != "" && !node.skip {
+			node = cmp.Or(i.find(strings.TrimSuffix(skeleton, "/")), node)
+		}
+		return node.skip
 	})
 }
 
-// markSkipped reports whether the settings skip a path, and notes that it was found.
-func (i *importer) markSkipped(path string) bool {
-	_, ok := i.skipped[path]
-	if ok {
-		i.skipped[path] = true
+// find returns the settings for a path, if there are any, and notes that it was found.
+func (i *importer) find(path string) *nodeSettings {
+	node := i.nodes[path]
+	if node != nil {
+		node.found = true
 	}
-	return ok
+	return node
 }
 
 // hasSuffix reports whether the importer reads word as a hint in a name.

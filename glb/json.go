@@ -8,46 +8,20 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/bakeatlas/bakeatlas/internal/input/jsonsize"
 )
 
 func checkJSONSize(text []byte) error {
-	objects, keys, values := 0, 0, 0
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			i = stringEnd(text, i) - 1
-		case '{':
-			objects++
-		case ':':
-			keys++
-		case ',', '[':
-			values++
-		case 'n':
-			objects++ // A null in a list of objects takes as much room as an object.
-		}
-	}
-	switch {
-	case objects > maxJSONObjects:
+	switch count := jsonsize.Count(text); {
+	case count.Objects > maxJSONObjects:
 		return tooLarge(maxJSONObjects, "JSON objects")
-	case keys > maxJSONKeys:
+	case count.Keys > maxJSONKeys:
 		return tooLarge(maxJSONKeys, "JSON keys")
-	case values > maxJSONValues:
+	case count.Commas+count.Lists > maxJSONValues:
 		return tooLarge(maxJSONValues, "JSON values")
 	}
 	return nil
-}
-
-// stringEnd returns the place after the string that opens at start.
-func stringEnd(text []byte, start int) int {
-	for i := start + 1; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case '"':
-			return i + 1
-		}
-	}
-	return len(text)
 }
 
 // decodeJSON is json.Unmarshal with the tolerance of Godot's parser, and with errors for a modder.
@@ -87,7 +61,7 @@ func strictJSON(text []byte) []byte {
 		token := text[i:end]
 		switch c := text[i]; {
 		case c == '"':
-			end = stringEnd(text, i)
+			end = jsonsize.StringEnd(text, i)
 			token = text[i:end]
 		case c == ',':
 			if next := bytes.TrimLeft(text[end:], " \t\r\n"); len(next) > 0 && (next[0] == ']' || next[0] == '}') {

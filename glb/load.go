@@ -16,7 +16,16 @@ type Options struct {
 	// Imported marks a model that went through Godot's importer, so that its name suffixes and the
 	// .import file beside it apply. Otherwise it is read as GLTFDocument reads it at run time.
 	Imported bool
+	// EveryUV also reads the UVs of primitives without a texture, so that one can be put on them later.
+	EveryUV bool
 }
+
+// ErrNeedsEngine is in the chain of an [UnsupportedError] for a model that Godot's importer does read.
+var ErrNeedsEngine = errors.New("only Godot can read the model")
+
+type engineOnlyError struct{ UnsupportedError }
+
+func (e engineOnlyError) Unwrap() []error { return []error{e.UnsupportedError, ErrNeedsEngine} }
 
 // A FormatError reports that a file is not valid glTF, or that a buffer of it is missing.
 type FormatError string
@@ -38,7 +47,7 @@ func malformed(format string, args ...any) error {
 // What the files' content decides is a [FormatError] or an [UnsupportedError]. A model that is not there
 // gives [fs.ErrNotExist] itself. Any other error wraps the one from fsys.
 func Load(fsys fs.FS, name string, opts Options) (*Model, error) {
-	l := &loader{fsys: fsys, name: name}
+	l := &loader{fsys: fsys, name: name, everyUV: opts.EveryUV, uvSets: map[*Material]uvSets{}}
 	file, err := l.readFile(name)
 	if err != nil {
 		return nil, err
@@ -61,7 +70,7 @@ func Load(fsys fs.FS, name string, opts Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	model := &Model{Roots: roots}
+	model := &Model{Roots: roots, NeedsEngine: l.unimitated}
 	model.Warnings = append(l.warnings, model.Advice()...)
 	return model, nil
 }
@@ -70,6 +79,7 @@ func Load(fsys fs.FS, name string, opts Options) (*Model, error) {
 type loader struct {
 	fsys     fs.FS
 	name     string
+	everyUV  bool
 	settings settings
 	doc      *document
 	bin      []byte
@@ -81,11 +91,21 @@ type loader struct {
 	materials memo[int, *Material]
 	meshes    memo[posedMesh, []*Primitive]
 	skeletons memo[int, *skeleton]
+	uvSets    map[*Material]uvSets
 
+	// imageNames has each image's name in the engine, once one is needed.
+	imageNames []string
 	// renumbered is scratch space with a zero for each vertex.
 	renumbered []uint32
 	spentBytes int64
 	warnings
+	unimitated warnings
+}
+
+// needEngine warns of something that the importer does and we do not.
+func (l *loader) needEngine(format string, args ...any) {
+	l.warn(format, args...)
+	l.unimitated.warn(format, args...)
 }
 
 // memo remembers the result for each key, so that a part that is used many times is built once.

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/bakeatlas/bakeatlas/glb"
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 )
 
 // packGLB wraps any JSON and binary chunk, without padding either.
@@ -167,7 +167,7 @@ func (w *watched) ReadFile(name string) ([]byte, error) {
 	return w.files.ReadFile(name)
 }
 
-func TestAPassingFaultIsNotTakenForContent(t *testing.T) {
+func TestATemporaryFaultIsNotTakenForContent(t *testing.T) {
 	model, buffer := gltftest.GLTF("m.bin", gltftest.Part("card", card(gltftest.Material{TextureURI: "t.png"})))
 	all := files{"m.gltf": model, "m.bin": buffer, "t.png": texel(0, 0, 0, 0), "m.gltf.import": nil}
 	for name := range all {

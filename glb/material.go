@@ -46,6 +46,7 @@ func (l *loader) material(reference *int) (*Material, error) {
 		if !finite(m.BaseColor[:]) || !finite(m.Emission[:]) || !finite([]float32{m.Metallic, m.Roughness, m.NormalScale, m.AlphaCutoff}) {
 			return nil, malformed("%s has an infinite value", label("material", m.Name, index))
 		}
+		l.uvSets[m] = l.engineUVSets(m, source)
 		return m, nil
 	})
 }

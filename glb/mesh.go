@@ -5,7 +5,7 @@ import (
 
 	"github.com/qmuntal/gltf"
 
-	"github.com/bakeatlas/bakeatlas/internal/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
 )
 
 // triangleCount tells from the document alone how many triangles a primitive has.
@@ -124,10 +124,8 @@ func (l *loader) primitive(source *gltf.Primitive) (p *Primitive, v vertices, er
 	if p.Colors, err = l.colors(source, v, p.Material); err != nil {
 		return nil, v, err
 	}
-	if p.Material.textures() != [5]*Texture{} {
-		if p.UVs, err = attribute[[2]float32](l, source.Attributes, gltf.TEXCOORD_0, v); err != nil {
-			return nil, v, err
-		}
+	if err := l.readUVs(p, source, v); err != nil {
+		return nil, v, err
 	}
 	if p.Material.NormalTexture == nil {
 		return p, v, nil
@@ -140,6 +138,21 @@ func (l *loader) primitive(source *gltf.Primitive) (p *Primitive, v vertices, er
 	}
 	p.Tangents = l.engineTangents(p)
 	return p, v, nil
+}
+
+func (l *loader) readUVs(p *Primitive, source *gltf.Primitive, v vertices) (err error) {
+	if p.Material.textures() == [5]*Texture{} {
+		if l.everyUV {
+			// A fault in what the model itself does not use fails nothing.
+			p.UVs, _ = attribute[[2]float32](l, source.Attributes, gltf.TEXCOORD_0, v)
+		}
+		return nil
+	}
+	sets := l.uvSets[p.Material]
+	if p.UVs, err = attribute[[2]float32](l, source.Attributes, uvAttribute(sets.first), v); err == nil && sets.second != sets.first {
+		p.SecondUVs, err = attribute[[2]float32](l, source.Attributes, uvAttribute(sets.second), v)
+	}
+	return err
 }
 
 // normals returns a unit normal for each of count vertices.

@@ -1,6 +1,10 @@
 package glb
 
-import "github.com/go-gl/mathgl/mgl64"
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/bakeatlas/bakeatlas/internal/input/pixels"
+)
 
 // Model is a file's default scene as Godot shows it standing still. Nothing in it is changed after
 // loading, so primitives, materials and images are shared freely.
@@ -8,6 +12,8 @@ type Model struct {
 	Roots []*Node
 	// Warnings say what was left out or looks wrong, without naming the model's own file.
 	Warnings []string
+	// NeedsEngine has those of the warnings that are about what Godot's importer does and Load does not.
+	NeedsEngine []string
 }
 
 // Node is one part of a model.
@@ -16,9 +22,12 @@ type Node struct {
 	// Transform leads from the node's space to its parent's.
 	Transform mgl64.Mat4
 	// Hidden hides the node with its children.
-	Hidden   bool
-	Mesh     []*Primitive
-	Children []*Node
+	Hidden bool
+	// VisibilityRange is the least and the greatest distance in metres at which the game shows the node's
+	// own mesh. Zero is no limit.
+	VisibilityRange [2]float64
+	Mesh            []*Primitive
+	Children        []*Node
 }
 
 // Primitive is a list of triangles with one material, with its skin already applied.
@@ -31,8 +40,10 @@ type Primitive struct {
 	Normals [][3]float32
 	// Tangents is set where the material has a normal map. The bitangent is cross(normal, xyz) * w.
 	Tangents [][4]float32
-	// UVs serve every texture of the material. They read as zeros where nil, as they are without a texture.
+	// UVs serve the material's textures. They read as zeros where nil.
 	UVs [][2]float32
+	// SecondUVs serve the textures that ask for them.
+	SecondUVs [][2]float32
 	// Colors are linear with straight alpha, and multiply the base colour. They may be nil.
 	Colors [][4]float32
 	// Material is never nil.
@@ -85,6 +96,10 @@ type Texture struct {
 	Clamp bool
 	// Nearest takes the nearest texel where the default blends four.
 	Nearest bool
+	// NoMipmaps reads the full-size image from any distance, even if it has mip levels.
+	NoMipmaps bool
+	// SecondUVs reads the image at the primitive's SecondUVs.
+	SecondUVs bool
 }
 
 // Image is a picture that is still encoded, so that one that nobody sees costs nothing.
@@ -93,6 +108,8 @@ type Image struct {
 	Name string
 	// Path is the file that Data came from, or empty for an embedded or converted image.
 	Path string
-	// Data is a PNG, JPEG or WebP file. It must not be changed.
+	// Data is a PNG, JPEG, WebP, TGA or BMP file. It must not be changed.
 	Data []byte
+	// Import is what Godot's importer does to the pixels. It is zero unless the model has a .import file.
+	Import pixels.Import
 }

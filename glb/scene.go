@@ -3,17 +3,18 @@ package glb
 import (
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/bakeatlas/bakeatlas/internal/portable"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
 )
 
 // part is one instance of a node, before any geometry is read. The importer's rules and the limits
 // work on parts, so that nothing is read for a model that is refused or a mesh that is dropped.
 type part struct {
-	index     int
-	transform mgl64.Mat4
-	hidden    bool
-	mesh      *posedMesh
-	children  []*part
+	index           int
+	transform       mgl64.Mat4
+	hidden          bool
+	visibilityRange [2]float64
+	mesh            *posedMesh
+	children        []*part
 }
 
 func (l *loader) scene() ([]*Node, error) {
@@ -81,7 +82,7 @@ func (o *outliner) parts(indices []int, depth int) ([]*part, error) {
 			return nil, err
 		}
 		if p.mesh != nil && p.mesh.skin != noSkin {
-			o.skinned = append(o.skinned, &part{index: index, transform: mgl64.Ident4(), hidden: p.hidden, mesh: p.mesh})
+			o.skinned = append(o.skinned, &part{index: index, transform: mgl64.Ident4(), hidden: p.hidden, visibilityRange: p.visibilityRange, mesh: p.mesh})
 			if p.mesh = nil; len(p.children) == 0 && !o.joints[index] {
 				continue
 			}
@@ -115,6 +116,13 @@ func (o *outliner) part(index, depth int) (*part, error) {
 		return nil, err
 	}
 	p := &part{index: index, transform: localTransform(node), hidden: !visibility.Visible}
+	// A snapshot of a Godot scene has its levels of detail in this way.
+	if ends, _ := extra(node.Extras, "visibility_range").([]any); len(ends) == 2 && o.settings.imported {
+		for i, end := range ends {
+			metres, _ := end.(float64)
+			p.visibilityRange[i] = max(metres, 0)
+		}
+	}
 	if node.Mesh != nil {
 		if _, err := element(o.doc.Meshes, *node.Mesh, "mesh"); err != nil {
 			return nil, err
@@ -165,7 +173,7 @@ func (l *loader) measure(parts []*part, sum *totals) error {
 func (l *loader) nodes(parts []*part, parentWorld mgl64.Mat4) ([]*Node, error) {
 	var nodes []*Node
 	for _, p := range parts {
-		node := &Node{Name: l.doc.Nodes[p.index].Name, Transform: p.transform, Hidden: p.hidden}
+		node := &Node{Name: l.doc.Nodes[p.index].Name, Transform: p.transform, Hidden: p.hidden, VisibilityRange: p.visibilityRange}
 		world := portable.Mul4(parentWorld, p.transform)
 		if !fitsFloat32(p.transform[:]...) || !fitsFloat32(world[:]...) {
 			return nil, malformed("%s has a NaN or infinite transform", label("node", node.Name, p.index))

@@ -7,18 +7,32 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/bakeatlas/bakeatlas/internal/input/configfile"
 )
 
 // settings are those choices of Godot's importer that shape the picture.
 type settings struct {
-	imported                   bool
+	imported bool
+	// hasFile says that the editor has been at the model, so that its textures have import settings too.
+	hasFile                    bool
+	embeddedImages             string
 	rootScale                  float64
 	nameSuffixes, typeSuffixes bool
 	ensureTangents             bool
 	// everyScene draws all nodes that have no parent, as the importer did before Godot 4.5.
 	everyScene bool
-	// skipped has the paths of the nodes to leave out, each with whether it has been found.
-	skipped map[string]bool
+	// remapUVs lets a material choose its UV set, as the importer can since Godot 4.7.
+	remapUVs bool
+	// nodes has, by their paths, those that the advanced import dialog changes.
+	nodes map[string]*nodeSettings
+}
+
+type nodeSettings struct {
+	skip, shadowsOnly bool
+	visibilityRange   [2]float64
+	// found says that the model has the node.
+	found bool
 }
 
 // readSettings returns the importer's defaults with the model's .import file applied. For a model that
@@ -28,19 +42,17 @@ func (l *loader) readSettings(opts Options) (settings, error) {
 	if !opts.Imported {
 		return atRunTime, nil
 	}
-	s := settings{imported: true, rootScale: 1, nameSuffixes: true, typeSuffixes: true, ensureTangents: true, skipped: map[string]bool{}}
+	s := settings{imported: true, rootScale: 1, nameSuffixes: true, typeSuffixes: true, ensureTangents: true, nodes: map[string]*nodeSettings{}}
 	name := l.name + ".import"
 	text, err := l.readFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	}
-	if err == nil {
-		text, err = plainText(text)
-	}
 	if err != nil {
 		return s, err
 	}
-	err = walkConfig(string(text), func(keys []string, value string) error {
+	s.hasFile, s.embeddedImages = true, extractImages
+	err = configfile.Walk(text, func(keys []string, value string) error {
 		switch {
 		case len(keys) == 2 && keys[0] == "remap" && keys[1] == "importer":
 			s.imported = value != "keep" && value != "skip"
@@ -61,10 +73,6 @@ func (l *loader) readSettings(opts Options) (settings, error) {
 	return s, nil
 }
 
-func isOn(value string) bool {
-	return value != "false" && value != "0" && value != "" && value != "null"
-}
-
 func (l *loader) readSetting(s *settings, key, value string) error {
 	unfollowed := false
 	switch key {
@@ -75,20 +83,22 @@ func (l *loader) readSetting(s *settings, key, value string) error {
 		}
 		s.rootScale = scale
 	case "nodes/use_name_suffixes":
-		s.nameSuffixes = isOn(value)
+		s.nameSuffixes = configfile.IsOn(value)
 	case "nodes/use_node_type_suffixes":
-		s.typeSuffixes = isOn(value)
+		s.typeSuffixes = configfile.IsOn(value)
 	case "meshes/ensure_tangents":
-		s.ensureTangents = isOn(value)
+		s.ensureTangents = configfile.IsOn(value)
 	case "gltf/naming_version":
 		s.everyScene = value == "0" || value == "1"
+	case "gltf/texture_map_mode":
+		s.remapUVs = configfile.IsOn(value)
 	case "import_script/path", "materials/extract":
-		unfollowed = isOn(value)
+		unfollowed = configfile.IsOn(value)
 	case "gltf/embedded_image_handling":
-		unfollowed = value == "0" // Discards all textures.
+		s.embeddedImages = value
 	}
 	if unfollowed {
-		l.warn("the import setting %s=%.200q can change how Godot draws the model, and is not applied", key, value)
+		l.needEngine("the import setting %s=%.200q can change how Godot draws the model, and is not applied", key, value)
 	}
 	return nil
 }
@@ -97,24 +107,42 @@ func (l *loader) readSetting(s *settings, key, value string) error {
 func (l *loader) readPartSetting(s *settings, part, key, value string) error {
 	const withoutMesh, shadowsOnly = "2", "3"
 	part = strings.TrimPrefix(part, "PATH:")
+	if len(s.nodes) >= maxNodes {
+		return tooLarge(maxNodes, "nodes")
+	}
+	node := func() *nodeSettings {
+		if s.nodes[part] == nil {
+			s.nodes[part] = new(nodeSettings)
+		}
+		return s.nodes[part]
+	}
 	unfollowed := false
 	switch key {
 	case "import/skip_import":
-		if len(s.skipped) >= maxNodes {
-			return tooLarge(maxNodes, "nodes")
+		if configfile.IsOn(value) && part != "AnimationPlayer" {
+			node().skip = true
 		}
-		if isOn(value) && part != "AnimationPlayer" {
-			s.skipped[part] = false
-		}
+	case "mesh_instance/cast_shadow":
+		node().shadowsOnly = value == shadowsOnly
+	case "mesh_instance/visibility_range_begin":
+		node().visibilityRange[0] = rangeEnd(value)
+	case "mesh_instance/visibility_range_end":
+		node().visibilityRange[1] = rangeEnd(value)
 	case "use_external/enabled", "rest_pose/load_pose", "retarget/bone_map":
-		unfollowed = isOn(value)
+		unfollowed = configfile.IsOn(value)
 	case "physics/body_type", "generate/navmesh", "generate/occluder":
 		unfollowed = value == withoutMesh
-	case "mesh_instance/cast_shadow":
-		unfollowed = value == shadowsOnly
 	}
 	if unfollowed {
-		l.warn("the import setting %s of %.200q can change how Godot draws the model, and is not applied", key, part)
+		l.needEngine("the import setting %s of %.200q can change how Godot draws the model, and is not applied", key, part)
 	}
 	return nil
+}
+
+// rangeEnd reads one end of a visibility range. What is no positive distance sets no limit.
+func rangeEnd(value string) float64 {
+	if metres, err := strconv.ParseFloat(value, 64); err == nil && metres > 0 {
+		return min(metres, math.MaxFloat32)
+	}
+	return 0
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/bakeatlas/bakeatlas/glb"
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 )
 
 // busyImport has every kind of value that the editor writes, and skips the node "it's".
@@ -73,7 +73,6 @@ func TestAFileThatTheEditorKeepsIsLoadedAsAtRunTime(t *testing.T) {
 func TestSettingsThatWeDoNotApplyGetAWarning(t *testing.T) {
 	for params, says := range map[string]string{
 		`import_script/path="res://fix.gd"`:                                      "res://fix.gd",
-		`gltf/embedded_image_handling=0`:                                         "embedded_image_handling",
 		`_subresources={"materials": {"bark": {"use_external/enabled": true}}}`:  `use_external/enabled of "bark"`,
 		`_subresources={"materials": {"bark": {"use_external/enabled": false}}}`: "",
 		`_subresources={"nodes": {"PATH:tree": {"generate/navmesh": 2}}}`:        `generate/navmesh of "tree"`,

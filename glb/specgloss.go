@@ -8,9 +8,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/bakeatlas/bakeatlas/internal/pixels"
-	"github.com/bakeatlas/bakeatlas/internal/portable"
-	"github.com/bakeatlas/bakeatlas/internal/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/input/pixels"
 )
 
 // convertSpecGloss replaces a material's diffuse and specular-glossiness textures with base colour and
@@ -30,7 +30,7 @@ func (l *loader) convertSpecGloss(m *Material, source *specGloss) error {
 			return err
 		}
 		if err == nil {
-			pictures[i], err = pixels.Decode(encoded.Data)
+			pictures[i], err = largestLevel(encoded)
 		}
 		if err != nil {
 			l.warn("texture %.200q cannot be read (%v)"+drawnWithout, encoded.Name, err)
@@ -42,10 +42,10 @@ func (l *loader) convertSpecGloss(m *Material, source *specGloss) error {
 	}
 	base, metallicRoughness := resized(pictures[0], pictures[1].Rect), pictures[1]
 	convertTexels(base, metallicRoughness, source)
-	if m.BaseColorTexture.Image, err = encodeImage(m.BaseColorTexture.Image.Name, base); err != nil {
+	if m.BaseColorTexture.Image, err = l.encodeImage(m.BaseColorTexture.Image.Name, base); err != nil {
 		return err
 	}
-	specular.Image, err = encodeImage(specular.Image.Name, metallicRoughness)
+	specular.Image, err = l.encodeImage(specular.Image.Name, metallicRoughness)
 	m.Metallic, m.Roughness, m.MetallicRoughnessTexture = 1, 1, specular
 	return err
 }
@@ -126,9 +126,20 @@ func resized(from *image.NRGBA, size image.Rectangle) *image.NRGBA {
 	return to
 }
 
-func encodeImage(name string, picture *image.NRGBA) (*Image, error) {
+func largestLevel(encoded *Image) (*image.NRGBA, error) {
+	steps := encoded.Import
+	steps.Mipmaps = false
+	levels, err := steps.Levels(encoded.Data)
+	if err != nil {
+		return nil, err
+	}
+	return levels[0], nil
+}
+
+// encodeImage holds a converted picture, to which the engine gives mip levels.
+func (l *loader) encodeImage(name string, picture *image.NRGBA) (*Image, error) {
 	const roomForHeaders = 1 << 10
 	file := bytes.NewBuffer(make([]byte, 0, len(picture.Pix)+len(picture.Pix)/100+roomForHeaders))
 	err := (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(file, picture)
-	return &Image{Name: name, Data: file.Bytes()}, err
+	return &Image{Name: name, Data: file.Bytes(), Import: pixels.Import{Mipmaps: l.settings.hasFile}}, err
 }

@@ -3,6 +3,8 @@ package glb
 import (
 	"errors"
 	"fmt"
+	"path"
+	"strings"
 
 	"github.com/qmuntal/gltf"
 )
@@ -27,6 +29,10 @@ func (l *loader) texture(index *int, sampling Texture) (*Texture, error) {
 	image := source.Source
 	if webP.Source != nil {
 		image = webP.Source
+	}
+	if _, isBasis := source.Extensions["KHR_texture_basisu"]; isBasis && image == nil && l.settings.imported {
+		l.needEngine("%s has only a KTX2 image"+drawnWithout, label("texture", source.Name, *index))
+		return nil, nil
 	}
 	if image == nil || *image < 0 || *image >= len(l.doc.Images) {
 		l.warn("%s has no PNG, JPEG or WebP image"+drawnWithout, label("texture", source.Name, *index))
@@ -84,12 +90,38 @@ func (l *loader) image(index int) (*Image, error) {
 		if image.Path != "" {
 			image.Name = image.Path
 		}
-		if !isImage(image.Data) {
-			l.warn("texture %.200q is %s"+drawnWithout, image.Name, describeNonImage(image.Data))
+		if l.settings.hasFile {
+			if image, err = l.importImage(index, image); image == nil || err != nil {
+				return nil, err
+			}
+		}
+		if l.settings.imported && extra(source.Extras, "mipmaps") == true {
+			image.Import.Mipmaps = true // A snapshot's image, which the editor has imported already.
+		}
+		if !l.canDraw(image) {
 			return nil, nil
 		}
 		return image, nil
 	})
+}
+
+// canDraw warns if it returns false. The editor imports more kinds of image than glTF allows, and knows
+// them by their files' names.
+func (l *loader) canDraw(image *Image) bool {
+	if isImage(image.Data) {
+		return true
+	}
+	warn := l.warn
+	if extension := strings.ToLower(path.Ext(image.Path)); l.settings.imported && len(image.Data) > 0 {
+		switch extension {
+		case ".tga", ".bmp":
+			return true
+		case ".dds", ".ktx", ".ktx2", ".svg", ".exr", ".hdr", ".tres", ".res":
+			warn = l.needEngine
+		}
+	}
+	warn("texture %.200q is %s"+drawnWithout, image.Name, describeNonImage(image.Data))
+	return false
 }
 
 func describeNonImage(data []byte) string {

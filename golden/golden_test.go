@@ -12,7 +12,7 @@ import (
 
 	"github.com/bakeatlas/bakeatlas/bake"
 	"github.com/bakeatlas/bakeatlas/cache"
-	"github.com/bakeatlas/bakeatlas/internal/pixels"
+	"github.com/bakeatlas/bakeatlas/internal/input/pixels"
 )
 
 var update = flag.Bool("update", false, "write the pictures instead of comparing them")

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/bakeatlas/bakeatlas/glb"
-	"github.com/bakeatlas/bakeatlas/internal/portable"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
 )
 
 const (
@@ -101,7 +101,8 @@ func (b *bins) visit(p *projection, runs []run, limit int64, touch func(ref tria
 			perCell = cutoutWork
 		}
 		for first := r.first; first < r.end; first += 3 {
-			t := p.triangle(part, first)
+			var t triangle
+			t.set(p, part, first)
 			if !part.shows(t.doubleArea()) {
 				continue
 			}

@@ -94,7 +94,7 @@ func TestTextureKernelsGiveTheBitsOfTheirPlainTwins(t *testing.T) {
 	}
 	for round := range 5000 {
 		width, height := 1+random.Int32N(9), 1+random.Int32N(9)
-		o := opacity{factor: slope(0.05), texture: mapping{pixels: make([]byte, 4*width*height), stride: 4 * width}}
+		o := alphaLevel{factor: slope(0.05), texture: mapping{pixels: make([]byte, 4*width*height), stride: 4 * width}}
 		for i := range o.texture.pixels {
 			o.texture.pixels[i] = uint8(i%4*60 + round%3*random.IntN(256))
 		}
@@ -105,6 +105,10 @@ func TestTextureKernelsGiveTheBitsOfTheirPlainTwins(t *testing.T) {
 		h := hit{uint16(random.IntN(tileCells)), sampleSet(random.Uint32()) & []sampleSet{0xffff, 0xff, 0xff00}[round%5%3]}
 
 		var fast, plain, weights perSample
+		for s := range fast {
+			fast[s] = float32(round%2) * random.Float32() / 4
+		}
+		plain = fast
 		if got, want := opaquer(&o, 0.3, h, &fast), opaquerPlain(&o, 0.3, h, &plain); got != want {
 			t.Fatalf("round %d: samples %016b pass, want %016b", round, got, want)
 		}

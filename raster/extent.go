@@ -7,9 +7,9 @@ type extent struct{ left, bottom, right, top float64 }
 
 func (e extent) longerSide() float64 { return max(e.right-e.left, e.top-e.bottom) }
 
-// surveyor finds how far the visible part of a projection reaches. A leaf card's empty corners, a face
+// extentFinder finds how far the visible part of a projection reaches. A leaf card's empty corners, a face
 // that is turned away and one that is seen edge-on do not count.
-type surveyor struct {
+type extentFinder struct {
 	projection *projection
 	// found is in 1/256 cells.
 	found span
@@ -19,11 +19,11 @@ type surveyor struct {
 	tries int
 }
 
-// maxTries keeps the survey of all of a sprite's views to a few seconds.
+// maxTries keeps the search for the extents of all of a sprite's views to a few seconds.
 const maxTries = 1 << 27
 
-// survey returns false if nothing shows from the view.
-func survey(s *scene, view View, size, tries int, each scheduler) (extent, bool) {
+// visibleExtent returns false if nothing shows from the view.
+func visibleExtent(s *scene, view View, size, tries int, each scheduler) (extent, bool) {
 	const cellsAcrossBits, triesPerPixel = 11, 4
 	seen := s.box.seenFrom(view)
 	across := max(seen.high[0]-seen.low[0], seen.high[1]-seen.low[1], minReach)
@@ -31,7 +31,7 @@ func survey(s *scene, view View, size, tries int, each scheduler) (extent, bool)
 	_, exponent := math.Frexp(across)
 	scale := math.Ldexp(1, cellsAcrossBits-exponent)
 	c := camera{view: view, left: math.Floor(seen.low[0]*scale) / scale, top: math.Ceil(seen.high[1]*scale) / scale, cellsPerMetre: scale}
-	v := surveyor{
+	v := extentFinder{
 		projection: project(s, c, each), found: span{math.MaxInt32, math.MaxInt32, math.MinInt32, math.MinInt32},
 		step: float32(across * scale / float64(size*triesPerPixel)), tries: tries,
 	}
@@ -48,9 +48,10 @@ func survey(s *scene, view View, size, tries int, each scheduler) (extent, bool)
 	return extent{c.left + metres(f.left), c.top - metres(f.bottom), c.left + metres(f.right), c.top - metres(f.top)}, !f.empty()
 }
 
-func (v *surveyor) addPart(p *part) {
+func (v *extentFinder) addPart(p *part) {
 	for first := uint32(0); int(first)+2 < len(p.Indices); first += 3 {
-		t := v.projection.triangle(p, first)
+		var t triangle
+		t.set(v.projection, p, first)
 		box := t.span()
 		if box.left >= v.found.left && box.right <= v.found.right && box.top >= v.found.top && box.bottom <= v.found.bottom {
 			continue
@@ -66,14 +67,14 @@ func (v *surveyor) addPart(p *part) {
 	}
 }
 
-func (v *surveyor) include(s span) {
+func (v *extentFinder) include(s span) {
 	f := &v.found
 	*f = span{min(f.left, s.left), min(f.top, s.top), max(f.right, s.right), max(f.bottom, s.bottom)}
 }
 
 // edgeOn is true of a triangle that the view flattens until no sample can hit it. One that is only
 // narrow still counts: a thin round pole has no others.
-func (v *surveyor) edgeOn(t *triangle, box span) bool {
+func (v *extentFinder) edgeOn(t *triangle, box span) bool {
 	const thinnestInSteps, steepest = 1.0 / 16, 1000
 	width := math.Abs(float64(t.doubleArea())) / float64(max(box.right-box.left, box.bottom-box.top))
 	if width >= float64(v.step)*subsPerCell*thinnestInSteps {
@@ -85,9 +86,10 @@ func (v *surveyor) edgeOn(t *triangle, box span) bool {
 }
 
 // addSeeThrough closes in on a triangle from each side on which it reaches beyond what was found.
-func (v *surveyor) addSeeThrough(p *part, first uint32, t *triangle, box span) {
+func (v *extentFinder) addSeeThrough(p *part, first uint32, t *triangle, box span) {
 	var o opacity
 	g := t.gradients(0, 0)
+	g.pixelCells = v.projection.pixelCells()
 	o.set(p, first, &g)
 	threshold := p.paint.threshold(blendShowsAt)
 	corners := [3][2]int32{{t.a.x, t.a.y}, {t.b.x, t.b.y}, {t.c.x, t.c.y}}
@@ -106,7 +108,7 @@ func (v *surveyor) addSeeThrough(p *part, first uint32, t *triangle, box span) {
 			if depth > 0 && edge >= *side.found || depth < 0 && edge <= *side.found {
 				break
 			}
-			middle := float32(side.outer) + mul(depth, float32(line)+0.5)/float32(lines)
+			middle := float32(side.outer) + mul(depth, somewhereIn(line))/float32(lines)
 			if v.tries <= 0 || v.showsAlong(&o, threshold, &corners, side.axis, middle) {
 				*side.found = edge
 				break
@@ -116,7 +118,7 @@ func (v *surveyor) addSeeThrough(p *part, first uint32, t *triangle, box span) {
 }
 
 // showsAlong tries the line across a triangle on which the given axis has the given value.
-func (v *surveyor) showsAlong(o *opacity, threshold float32, corners *[3][2]int32, axis int, value float32) bool {
+func (v *extentFinder) showsAlong(o *opacity, threshold float32, corners *[3][2]int32, axis int, value float32) bool {
 	low, high := float32(math.MaxFloat32), float32(-math.MaxFloat32)
 	for i, from := range corners {
 		to := corners[(i+1)%3]
@@ -133,7 +135,7 @@ func (v *surveyor) showsAlong(o *opacity, threshold float32, corners *[3][2]int3
 	var place [2]float32
 	place[axis] = value / subsPerCell
 	for point := range points {
-		place[1-axis] = mix(low, high, (float32(point)+0.5)/float32(points)) / subsPerCell
+		place[1-axis] = mix(low, high, somewhereIn(point)/float32(points)) / subsPerCell
 		if o.at(place[0], place[1]) >= threshold {
 			return true
 		}

@@ -4,7 +4,8 @@ import (
 	"image"
 	"math"
 
-	"github.com/bakeatlas/bakeatlas/internal/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/spritemap"
 )
 
 // frameJob is one view's picture while its tiles are drawn. Tiles write to separate pixels.
@@ -16,43 +17,56 @@ type frameJob struct {
 	lighting      lighting
 	shadows       *shadows
 	relit         bool
+	severalViews  bool
 	brightness    float32
 	// depths is each pixel's mean depth in cells, if the frame has a depth map.
 	depths []float32
 }
 
-// newFrame lays whole pixels over what is visible: level with its foot, and centred from side to side.
-func (r *renderer) newFrame(view View, visible extent, texel float64, cellsPerPixel int) *frameJob {
+func (r *renderer) frameSize(visible extent, texel float64) image.Point {
+	if r.Square {
+		return image.Pt(r.Size, r.Size)
+	}
 	const rounding = 1e-3 // of a pixel: too little to hold a sample
 	pixels := func(metres float64) int { return min(max(int(math.Ceil(metres/texel-rounding)), 1), r.Size) }
-	width, height, bottom := pixels(visible.right-visible.left), pixels(visible.top-visible.bottom), visible.bottom
+	return image.Pt(pixels(visible.right-visible.left), pixels(visible.top-visible.bottom))
+}
+
+// newFrame lays whole pixels over what is visible: level with its foot, and centred from side to side.
+func (r *renderer) newFrame(view View, visible extent, texel float64, cellsPerPixel int) *frameJob {
+	pixels := r.frameSize(visible, texel)
+	width, height, bottom := pixels.X, pixels.Y, visible.bottom
 	centred := func(low, high float64, pixels int) float64 { return mul64(low+high-mul64(float64(pixels), texel), 0.5) }
 	if r.Square {
-		width, height, bottom = r.Size, r.Size, centred(visible.bottom, visible.top, r.Size)
+		bottom = centred(visible.bottom, visible.top, r.Size)
 	}
 	left := centred(visible.left, visible.right, width)
 	f := &frameJob{
 		Frame:         Frame{View: view, Quad: [4]float64{left, bottom, left + mul64(float64(width), texel), bottom + mul64(float64(height), texel)}},
 		cellsPerPixel: cellsPerPixel, texel: texel,
-		lighting: newLighting(r.Light, view), relit: r.Relit, brightness: float32(r.Brightness),
+		lighting: newLighting(r.Light, view), relit: r.Relit, severalViews: len(r.Views) > 1, brightness: float32(r.Brightness),
 	}
 	f.camera = camera{
 		view: view, left: left, top: f.Quad[3], middle: r.scene.box.seenFrom(view).centre()[2],
 		cellsPerMetre: float64(cellsPerPixel) / texel, width: width * cellsPerPixel, height: height * cellsPerPixel,
+	}
+	if f.severalViews {
+		f.camera.thumbnails = fineThumbnail
 	}
 	if r.shadowMap != nil {
 		f.shadows = r.shadowMap.seenBy(&f.camera)
 	}
 	size := image.Rect(0, 0, width, height)
 	f.Color = image.NewNRGBA(size)
-	if r.Relit || len(r.Views) > 1 {
+	maps := spritemap.For(len(r.Views), r.Relit, r.glows)
+	if maps.Has(spritemap.Depth) {
 		f.Depth, f.depths = image.NewGray(size), make([]float32, width*height)
 	}
-	if r.Relit {
+	if maps.Has(spritemap.Normal | spritemap.Material) {
 		f.Normal, f.Material = image.NewNRGBA(size), image.NewNRGBA(size)
-		if r.glows {
-			f.Emission = image.NewNRGBA(size)
-		}
+	}
+	if maps.Has(spritemap.Emission) {
+		f.Emission = image.NewNRGBA(size)
 	}
 	return f
 }
@@ -179,7 +193,8 @@ func (f *frameJob) cropped(covered image.Rectangle) Frame {
 	}
 	e, size := f.extentOf(keep), keep.Sub(keep.Min)
 	frame.Quad = [4]float64{e.left, e.bottom, e.right, e.top}
-	cut := func(pix []uint8, stride, bytes int) (kept []uint8) {
+	cut := func(pix []uint8, stride, bytes int) []uint8 {
+		kept := make([]uint8, 0, size.Dx()*size.Dy()*bytes)
 		for y := keep.Min.Y; y < keep.Max.Y; y++ {
 			kept = append(kept, pix[y*stride+keep.Min.X*bytes:y*stride+keep.Max.X*bytes]...)
 		}

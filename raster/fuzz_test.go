@@ -50,7 +50,7 @@ func FuzzRender(f *testing.F) {
 		}
 		options := Options{
 			Size: 1 + 5*int(switches>>4), Views: Ring(1+int(switches&1), View{yaw, pitch}, false), Light: daylight(), Brightness: 1,
-			Relit: switches&2 != 0, Square: switches&4 != 0,
+			Relit: switches&2 != 0, Square: switches&4 != 0, Sides: switches&4 == 0, AnyYaw: switches&16 != 0,
 		}
 		options.Light.Shadows = switches&8 != 0
 		sprite, err := Render(context.Background(), modelOf(mesh...), options)

@@ -5,7 +5,7 @@ package raster
 import (
 	"golang.org/x/sys/cpu"
 
-	"github.com/bakeatlas/bakeatlas/internal/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
 )
 
 // Each kernel works on a cell's 16 samples as two vectors, and gives the same bits as its plain twin.
@@ -32,7 +32,7 @@ func owned(owners *[samplesPerCell]uint32, owner uint32) sampleSet {
 	return ownedPlain(owners, owner)
 }
 
-func opaquer(o *opacity, threshold float32, h hit, alphas *perSample) sampleSet {
+func opaquer(o *alphaLevel, threshold float32, h hit, alphas *perSample) sampleSet {
 	if !cpu.X86.HasAVX2 {
 		return opaquerPlain(o, threshold, h, alphas)
 	}
@@ -65,6 +65,31 @@ func readTaps(m *mapping, h hit, taps *[samplesPerCell]mapTaps, role int) {
 	}
 }
 
+// A sketch's kernels work on eight lanes.
+
+func lay(b *shardBlock, s *sketch, l *laidBlock) uint {
+	if cpu.X86.HasAVX2 {
+		return layAVX2(b, s, l)
+	}
+	return layPlain(b, s, l)
+}
+
+func fill(l *laidBlock, lane int, s *sketch, nearer *sampleRows, owner int32) {
+	if !cpu.X86.HasAVX2 {
+		fillPlain(l, lane, s, nearer, owner)
+		return
+	}
+	fillAVX2(l, lane, s, nearer, owner)
+}
+
+func shine(spots []spotBlock, b *beam, s *sketch, sums *beamSums) {
+	if !cpu.X86.HasAVX2 {
+		shinePlain(spots, b, s, sums)
+		return
+	}
+	shineAVX2(spots, b, s, sums)
+}
+
 var linearOfByte = func() (table [256]float32) {
 	for i := range table {
 		table[i] = srgb.Decode(uint8(i))
@@ -89,3 +114,12 @@ func colorSumAVX2(m *mapping, x, y float32, wanted sampleSet, weights *perSample
 
 //go:noescape
 func readTapsAVX2(m *mapping, x, y float32, wanted sampleSet, fields *[6][samplesPerCell]uint32)
+
+//go:noescape
+func layAVX2(b *shardBlock, s *sketch, l *laidBlock) uint
+
+//go:noescape
+func fillAVX2(l *laidBlock, lane int, s *sketch, nearer *sampleRows, owner int32)
+
+//go:noescape
+func shineAVX2(spots []spotBlock, b *beam, s *sketch, sums *beamSums)

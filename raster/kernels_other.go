@@ -8,7 +8,7 @@ func take(e *edges, tile *samples, h hit, owner uint32) { takePlain(e, tile, h, 
 
 func owned(owners *[samplesPerCell]uint32, owner uint32) sampleSet { return ownedPlain(owners, owner) }
 
-func opaquer(o *opacity, threshold float32, h hit, alphas *perSample) sampleSet {
+func opaquer(o *alphaLevel, threshold float32, h hit, alphas *perSample) sampleSet {
 	return opaquerPlain(o, threshold, h, alphas)
 }
 
@@ -17,3 +17,11 @@ func colorSum(m *mapping, h hit, weights *perSample) vec { return colorSumPlain(
 func readTaps(m *mapping, h hit, taps *[samplesPerCell]mapTaps, role int) {
 	readTapsPlain(m, h, taps, role)
 }
+
+func lay(b *shardBlock, s *sketch, l *laidBlock) uint { return layPlain(b, s, l) }
+
+func fill(l *laidBlock, lane int, s *sketch, nearer *sampleRows, owner int32) {
+	fillPlain(l, lane, s, nearer, owner)
+}
+
+func shine(spots []spotBlock, b *beam, s *sketch, sums *beamSums) { shinePlain(spots, b, s, sums) }

@@ -50,13 +50,23 @@ func schlick(cosine float32) float32 {
 	return mul(square*square, m)
 }
 
+// reflectance is the share of light that the surface mirrors head-on.
+func (s *surface) reflectance() vec {
+	const dielectric = 0.04 // of all that is not metal
+	return splat(mul(dielectric, 1-s.metallic)).plus(s.albedo.scaled(s.metallic))
+}
+
+// shine is how much of the sky's reflection survives, where that of a rough surface has the given share left.
+func (s *surface) shine(rough float32) float32 {
+	return clamp(10*(1-s.roughness)*s.metallic*rough, rough, 1)
+}
+
 // reflected returns the light that leaves a surface towards the camera: what the sun gives where
 // nothing shades it, and all the rest.
 func (l *lighting) reflected(s *surface) (sunlit, rest vec) {
-	const dielectric = 0.04 // reflectance head-on of all that is not metal
 	cosine := s.normal.dot(l.toEye)
 	facing := clamp(cosine, 1e-4, 1)
-	f0 := splat(mul(dielectric, 1-s.metallic)).plus(s.albedo.scaled(s.metallic))
+	f0 := s.reflectance()
 	diffuse := s.albedo.scaled(1 - s.metallic)
 	alpha := mul(s.roughness, s.roughness)
 
@@ -65,8 +75,7 @@ func (l *lighting) reflected(s *surface) (sunlit, rest vec) {
 	regained := splat(1).plus(f0.scaled(1/whole - 1))
 
 	horizon := clamp(1+mix(cosine, 1, alpha), 0, 1)
-	shine := clamp(l.skyShine*s.occlusion, 0, 1)
-	shine = clamp(10*(1-s.roughness)*s.metallic*shine, shine, 1)
+	shine := s.shine(clamp(l.skyShine*s.occlusion, 0, 1))
 	f90 := clamp(50*f0.y, s.metallic, 1)
 	mirrored := splat(f90).minus(f0).scaled(fresnelPart).plus(f0.scaled(whole)).times(regained)
 	rest = diffuse.scaled(s.occlusion).plus(mirrored.scaled(horizon * horizon * shine)).times(l.sky).plus(s.emission)

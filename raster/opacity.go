@@ -1,43 +1,78 @@
 package raster
 
-// opacity is the alpha of a masked or blended triangle.
+// opacity is the alpha of a masked or blended triangle: the sum over one or two mip levels.
 type opacity struct {
-	// factor is the material's alpha times the vertices'.
+	alphaLevel
+	// coarser has no pixels unless two levels are blended.
+	coarser alphaLevel
+}
+
+type alphaLevel struct {
+	// factor is the material's alpha times the vertices', times the level's share.
 	factor  plane
 	texture mapping
 }
 
 func (o *opacity) set(p *part, first uint32, g *gradients) {
-	indices, base := p.Indices[first:first+3], p.Material.BaseColor[3]
-	o.factor = plane{origin: base}
-	if c := p.Colors; c != nil {
-		o.factor = g.plane(base*c[indices[0]][3], base*c[indices[1]][3], base*c[indices[2]][3])
+	o.coarser.texture.pixels = nil
+	if share := o.alphaLevel.set(p, first, g, &o.coarser.texture); share != 0 {
+		o.factor, o.coarser.factor = o.factor.scaled(1-share), o.factor.scaled(share)
 	}
-	o.texture.set(p, baseColorMap, indices, g)
+}
+
+// set takes coarser and returns its share, as mapping.set does.
+func (l *alphaLevel) set(p *part, first uint32, g *gradients, coarser *mapping) float32 {
+	indices, base := p.Indices[first:first+3], p.Material.BaseColor[3]
+	l.factor = plane{origin: base}
+	if c := p.Colors; c != nil {
+		l.factor = g.plane(base*c[indices[0]][3], base*c[indices[1]][3], base*c[indices[2]][3])
+	}
+	return l.texture.set(p, baseColorMap, indices, g, coarser)
 }
 
 func (o *opacity) at(x, y float32) float32 {
-	if o.texture.pixels == nil {
-		return o.factor.at(x, y)
+	if o.coarser.texture.pixels == nil {
+		return o.alphaLevel.at(x, y)
+	}
+	return o.alphaLevel.at(x, y) + o.coarser.at(x, y)
+}
+
+func (l *alphaLevel) at(x, y float32) float32 {
+	if l.texture.pixels == nil {
+		return l.factor.at(x, y)
 	}
 	var t tap
-	o.texture.read(x, y, &t)
-	return t.alpha() * o.factor.at(x, y)
+	l.texture.read(x, y, &t)
+	return mul(t.alpha(), l.factor.at(x, y))
+}
+
+// roughlyAt reads one texel, where at blends four.
+func (l *alphaLevel) roughlyAt(x, y float32) float32 {
+	m := &l.texture
+	if m.pixels == nil {
+		return l.factor.at(x, y)
+	}
+	return mul(float32(m.pixels[m.v.texel(x, y)*m.stride+4*m.u.texel(x, y)+3])*(1.0/255), l.factor.at(x, y))
 }
 
 // atLeast writes the alpha of a hit's samples, and returns those that reach the threshold.
 func (o *opacity) atLeast(threshold float32, h hit, alphas *perSample) (passed sampleSet) {
-	if o.texture.pixels != nil {
-		return opaquer(o, threshold, h, alphas)
+	*alphas = perSample{}
+	if o.texture.pixels == nil {
+		return opaquerPlain(&o.alphaLevel, threshold, h, alphas)
 	}
-	return opaquerPlain(o, threshold, h, alphas)
+	if o.coarser.texture.pixels != nil {
+		opaquer(&o.coarser, threshold, h, alphas)
+	}
+	return opaquer(&o.alphaLevel, threshold, h, alphas)
 }
 
-func opaquerPlain(o *opacity, threshold float32, h hit, alphas *perSample) (passed sampleSet) {
+// opaquerPlain adds a level's alpha to that of a hit's samples, and returns those that then reach the threshold.
+func opaquerPlain(l *alphaLevel, threshold float32, h hit, alphas *perSample) (passed sampleSet) {
 	x, y := h.place()
 	for left := h.samples; left != 0; left = left.rest() {
 		s := left.first()
-		if alphas[s] = o.at(x+sampleX[s], y+sampleY[s]); alphas[s] >= threshold {
+		if alphas[s] += l.at(x+sampleX[s], y+sampleY[s]); alphas[s] >= threshold {
 			passed |= 1 << s
 		}
 	}

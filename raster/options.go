@@ -34,12 +34,26 @@ type Options struct {
 	Rotation [3]float64
 	// Square centres the picture in a frame of Size by Size pixels, as an icon needs.
 	Square bool
+	// Sides also measures the model from all round, for Sprite.Sides.
+	Sides bool
+	// AnyYaw, with Sides and one view, takes a better yaw if the model shows next to nothing from that view's.
+	AnyYaw bool
 	// Reference draws with fauxgl: slower, and the same bytes on one machine only.
 	Reference bool
+	// ScreenPixel is the side, in the model's metres, of one pixel of the screen where the game switches to
+	// the sprite. Imported textures are read from the mip levels that the game shows there. Zero means one
+	// texel of the sprite. A Square picture uses no mip levels.
+	ScreenPixel float64
 
 	// Decode, if set, is asked for the pixels of each image that is seen, which lets a caller share
 	// them between models. Several tasks may ask for one image at once. The result is only read.
 	Decode func(*glb.Image) (*image.NRGBA, error)
+	// Levels, if set, is asked in place of Decode for the mip levels that the image's Import gives, which
+	// lets a caller share those too.
+	Levels func(*glb.Image) ([]*image.NRGBA, error)
+	// Admit, if set, is told each frame's size before any is drawn, and its error is Render's. A frame may
+	// yet be cropped to what its samples hit.
+	Admit func(sizes []image.Point) error
 	// Parallel, if set, calls task(0) to task(n-1), on any goroutines, and returns when all have ended.
 	Parallel func(n int, task func(i int))
 }
@@ -49,6 +63,9 @@ type Sprite struct {
 	Frames []Frame
 	// Variation is how much the silhouette changes on a walk around the model, from 0 to 1.
 	Variation float64
+	// Sides is set if the options ask for it: how the model's silhouette and mean colour change with the
+	// view and the light, packed as cache.Entry has it.
+	Sides []byte
 	// Warnings name the images that could not be decoded, which the model is drawn without.
 	Warnings []string
 }

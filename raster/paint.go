@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/bakeatlas/bakeatlas/glb"
-	"github.com/bakeatlas/bakeatlas/internal/pixels"
 )
 
 // pass says when and how a material's triangles are drawn.
@@ -22,6 +21,8 @@ const (
 // The roles that a material's textures have.
 const (
 	baseColorMap = iota
+	// coarserColorMap is the next mip level of the base colour, and no texture of its own.
+	coarserColorMap
 	metalRoughMap
 	normalMap
 	occlusionMap
@@ -41,35 +42,48 @@ type paint struct {
 // would wait.
 type lazyImage struct {
 	source  *glb.Image
-	decode  func() (*image.NRGBA, error)
+	decode  func() ([]*image.NRGBA, error)
 	claimed atomic.Bool
 	result  atomic.Pointer[decoded]
+	small   atomic.Pointer[image.NRGBA]
 }
 
 type decoded struct {
-	pixels *image.NRGBA
+	levels []*image.NRGBA
 	err    error
 }
 
-// get returns nil for an image that cannot be decoded.
-func (l *lazyImage) get() *image.NRGBA {
+// get returns the mip levels, the largest first, or nil for an image that cannot be decoded.
+func (l *lazyImage) get() []*image.NRGBA {
 	if known := l.result.Load(); known != nil {
-		return known.pixels
+		return known.levels
 	}
 	l.claimed.Store(true)
-	pixels, err := l.decode()
-	if err != nil || pixels.Rect.Empty() {
-		pixels = nil
+	levels, err := l.decode()
+	if err != nil || len(levels) == 0 || levels[0].Rect.Empty() {
+		levels = nil
 	}
-	l.result.Store(&decoded{pixels, err})
-	return pixels
+	l.result.Store(&decoded{levels, err})
+	return levels
 }
 
-func newLazyImage(source *glb.Image, decode func(*glb.Image) (*image.NRGBA, error)) *lazyImage {
-	if decode == nil {
-		return &lazyImage{source: source, decode: sync.OnceValues(func() (*image.NRGBA, error) { return pixels.Decode(source.Data) })}
+func newLazyImage(source *glb.Image, options *Options) *lazyImage {
+	l := &lazyImage{source: source}
+	switch {
+	case options.Levels != nil:
+		l.decode = func() ([]*image.NRGBA, error) { return options.Levels(source) }
+	case options.Decode != nil:
+		l.decode = func() ([]*image.NRGBA, error) {
+			plain, err := options.Decode(source)
+			if err != nil {
+				return nil, err
+			}
+			return source.Import.LevelsOf(plain, source.Data), nil
+		}
+	default:
+		l.decode = sync.OnceValues(func() ([]*image.NRGBA, error) { return source.Import.Levels(source.Data) })
 	}
-	return &lazyImage{source: source, decode: func() (*image.NRGBA, error) { return decode(source) }}
+	return l
 }
 
 // decodeUnclaimed lets goroutines that need the same material each decode another of its images,
@@ -86,7 +100,7 @@ func (p *paint) decodeUnclaimed() {
 type palette []*lazyImage
 
 // paintParts gives every part its paint.
-func paintParts(s *scene, decode func(*glb.Image) (*image.NRGBA, error)) palette {
+func paintParts(s *scene, options *Options) palette {
 	var all palette
 	paints, images := map[*glb.Material]*paint{}, map[*glb.Image]*lazyImage{}
 	for i := range s.parts {
@@ -98,7 +112,7 @@ func paintParts(s *scene, decode func(*glb.Image) (*image.NRGBA, error)) palette
 					continue
 				}
 				if images[texture.Image] == nil {
-					images[texture.Image] = newLazyImage(texture.Image, decode)
+					images[texture.Image] = newLazyImage(texture.Image, options)
 					all = append(all, images[texture.Image])
 				}
 				p.images[role] = images[texture.Image]

@@ -3,7 +3,7 @@ package raster
 import (
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/bakeatlas/bakeatlas/internal/portable"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
 )
 
 // A picture is drawn as cells of 16 samples. A pixel is one cell, or in a small sprite several.
@@ -23,6 +23,7 @@ type camera struct {
 	left, top, middle float64
 	cellsPerMetre     float64
 	width, height     int
+	thumbnails        thumbnailUse
 }
 
 func (c *camera) fromModel() mgl64.Mat4 {
@@ -85,9 +86,11 @@ type triangleRef struct{ part, first uint32 }
 // triangle is three projected corners, in the file's order.
 type triangle struct{ a, b, c vertex }
 
-func (p *projection) triangle(part *part, first uint32) triangle {
+func (t *triangle) set(p *projection, part *part, first uint32) {
 	indices, vertices := part.Indices[first:first+3], p.vertices[part.firstVertex:]
-	return triangle{vertices[indices[0]], vertices[indices[1]], vertices[indices[2]]}
+	// Field by field, because the compiler copies a whole vertex in overlapping pieces, which stalls the next read.
+	a, b, c := &vertices[indices[0]], &vertices[indices[1]], &vertices[indices[2]]
+	t.a.x, t.a.y, t.a.z, t.b.x, t.b.y, t.b.z, t.c.x, t.c.y, t.c.z = a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z
 }
 
 // doubleArea is negative for a triangle that shows its counter-clockwise side, since y runs down.
@@ -123,6 +126,10 @@ type plane struct{ origin, perX, perY float32 }
 
 func (p plane) at(x, y float32) float32 { return p.origin + mul(p.perY, y) + mul(p.perX, x) }
 
+func (p plane) scaled(s float32) plane {
+	return plane{mul(p.origin, s), mul(p.perX, s), mul(p.perY, s)}
+}
+
 func (p plane) level() bool { return p.perX == 0 && p.perY == 0 }
 
 // gradients turns values at a triangle's corners into a plane.
@@ -131,6 +138,9 @@ type gradients struct {
 	ax, ay float64
 	// The change of the second and third corner's weight for one cell along x and y.
 	bx, by, cx, cy float64
+	// pixelCells is the width of the screen's pixel, which picks mip levels. At 0 none are used.
+	pixelCells float32
+	thumbnails thumbnailUse
 }
 
 // gradients puts the origin of the planes at the top left of the given cell.

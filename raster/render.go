@@ -7,15 +7,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 
 	"github.com/bakeatlas/bakeatlas/glb"
-	"github.com/bakeatlas/bakeatlas/internal/portable"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/sides"
 )
 
 // Revision changes whenever the same model and options give other pixels.
-const Revision = 1
+const Revision = 2
 
 const (
 	maxSize = 4096
@@ -42,27 +44,50 @@ func Render(ctx context.Context, model *glb.Model, options Options) (*Sprite, er
 	if err != nil {
 		return nil, err
 	}
-	images := paintParts(s, options.Decode)
+	images := paintParts(s, &options)
 	r := &renderer{Options: options, ctx: ctx, scene: s}
 	r.glows = slices.ContainsFunc(s.parts, func(p part) bool { return p.paint.glows() })
+	s.screenPixel = r.screenPixel()
+	sprite, err := r.sprite()
+	if errors.Is(err, errNothingVisible) && s.screenPixel > 0 {
+		// The mip levels can thin fine leaves away altogether. A billboard that is too full beats none.
+		s.screenPixel = 0
+		sprite, err = r.sprite()
+	}
+	if err != nil {
+		return nil, err
+	}
+	sprite.Warnings = images.warnings()
+	return sprite, nil
+}
+
+func (r *renderer) sprite() (_ *Sprite, err error) {
 	if r.Light.Shadows && !r.Relit {
 		if r.shadowMap, err = r.castShadows(); err != nil {
 			return nil, err
 		}
 	}
+	var around *allRound
+	if r.Sides {
+		around = sketchAllRound(r.scene, r.parallel)
+		defer around.giveBack()
+		if r.AnyYaw && len(r.Views) == 1 {
+			r.Views = []View{{around.betterYaw(r.Views[0]), r.Views[0].Pitch}}
+		}
+	}
 	var sprite Sprite
+	var table *sides.Table
 	r.parallel(2, func(i int) {
 		if i == 0 {
 			sprite.Frames, err = r.frames()
-		} else {
-			sprite.Variation = variation(s, r.Views[0])
+		} else if sprite.Variation = variation(r.scene, r.Views[0]); r.Sides {
+			table = around.measure(r.Views[0], r.parallel)
 		}
 	})
-	if err != nil {
-		return nil, err
+	if err == nil && r.Sides {
+		sprite.Sides = r.finishSides(table, sprite.Frames)
 	}
-	sprite.Warnings = images.warnings()
-	return &sprite, nil
+	return &sprite, err
 }
 
 // complete checks the options and fills in the defaults.
@@ -76,25 +101,25 @@ func (o *Options) complete() error {
 	if o.Size*o.Size > maxPixels/len(o.Views) {
 		return fmt.Errorf("%d views of size %d are more than %d pixels: use a smaller size or fewer views", len(o.Views), o.Size, maxPixels)
 	}
-	numbers := slices.Concat([]float64{o.Brightness, o.Light.Yaw, o.Light.Pitch}, o.Light.Sun[:], o.Light.Sky[:], o.Rotation[:])
+	numbers := slices.Concat([]float64{o.Brightness, o.ScreenPixel, o.Light.Yaw, o.Light.Pitch}, o.Light.Sun[:], o.Light.Sky[:], o.Rotation[:])
 	for _, view := range o.Views {
 		numbers = append(numbers, view.Yaw, view.Pitch)
 	}
 	if slices.ContainsFunc(numbers, func(n float64) bool { return math.IsNaN(n) || math.IsInf(n, 0) }) {
-		return errors.New("an angle, a light or the brightness is not a finite number")
+		return errors.New("an angle, a light, the screen's pixel or the brightness is not a finite number")
 	}
 	return nil
 }
 
-// frames surveys every view, and draws them all at the scale that the largest allows.
+// frames finds the visible extent of every view, and draws them all at the scale that the largest allows.
 func (r *renderer) frames() ([]Frame, error) {
 	visible, shows := make([]extent, len(r.Views)), make([]bool, len(r.Views))
 	r.parallel(len(r.Views), func(i int) {
 		if r.ctx.Err() == nil {
-			visible[i], shows[i] = survey(r.scene, r.Views[i], r.Size, maxTries/len(r.Views), r.withinView())
+			visible[i], shows[i] = visibleExtent(r.scene, r.Views[i], r.Size, maxTries/len(r.Views), r.withinView())
 		}
 	})
-	// The survey can count what no sample hits, such as a hair or a speck far from the rest. Then the
+	// An extent can count what no sample hits, such as a hair or a speck far from the rest. Then the
 	// picture itself tells where to look, and is drawn again.
 	const attempts, slackPixels = 3, 1
 	for attempt := 1; ; attempt++ {
@@ -126,6 +151,15 @@ func (r *renderer) draw(visible []extent, shows []bool) ([]*frameJob, error) {
 			visible[i] = extent{}
 		}
 		longest = max(longest, visible[i].longerSide())
+	}
+	if r.Admit != nil {
+		sizes := make([]image.Point, len(visible))
+		for i := range sizes {
+			sizes[i] = r.frameSize(visible[i], longest/float64(r.Size))
+		}
+		if err := r.Admit(sizes); err != nil {
+			return nil, err
+		}
 	}
 	jobs, errs := make([]*frameJob, len(r.Views)), make([]error, len(r.Views))
 	r.parallel(len(r.Views), func(i int) {

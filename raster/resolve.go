@@ -1,5 +1,7 @@
 package raster
 
+import "math/bits"
+
 // shade is what one point adds to its pixel.
 type shade struct {
 	// sunlit and rest are the light of a lit sprite: see lighting.reflected.
@@ -108,9 +110,10 @@ func (t *tile) facet(owner uint32) *facet {
 	f := &t.facets[owner%facetSlots]
 	if f.owner != owner {
 		p, first := t.partOf(owner)
-		corners := t.projection.triangle(p, first)
+		var corners triangle
+		corners.set(t.projection, p, first)
 		f.owner = owner
-		if f.set(p, first, &corners, t.area); f.even {
+		if f.set(p, first, &corners, t.area, t.frame.shadingPixel(p, t.projection.pixelCells()), t.projection.thumbnails); f.even {
 			t.shadePoint(f, 0, 0, &f.evenShade)
 		}
 	}
@@ -165,18 +168,32 @@ func (t *tile) addHit(f *facet, h hit, weights *perSample) {
 		}
 		return
 	case f.colorVaries:
-		f.read(x, y, baseColorMap+1, &t.taps[0])
-		t.shadeAt(f, x, y, colorSum(&f.maps[baseColorMap], h, weights).scaled(1/weight), &t.taps[0], &s)
+		f.read(x, y, metalRoughMap, &t.taps[0])
+		t.shadeAt(f, x, y, t.frame.texelSum(f, h, weights).scaled(1/weight), &t.taps[0], &s)
 	default:
 		t.shadePoint(f, x, y, &s)
 	}
 	t.add(h.cell, &s, sunny, weight)
 }
 
+// placeSums has the sums of sampleX and sampleY over each set of a cell's upper, and of its lower samples.
+var placeSums = func() (sums [2][256][2]float32) {
+	for half := range sums {
+		for set := range sums[half] {
+			for left := sampleSet(set << (8 * half)); left != 0; left = left.rest() {
+				sums[half][set][0] += sampleX[left.first()]
+				sums[half][set][1] += sampleY[left.first()]
+			}
+		}
+	}
+	return sums
+}()
+
 // centroid returns the samples' whole weight, and their mean place in the cell.
 func centroid(samples sampleSet, weights *perSample) (weight, x, y float32) {
-	if samples == allSamples && weights == &wholeSamples {
-		return samplesPerCell, 0.5, 0.5
+	if weights == &wholeSamples {
+		upper, lower, count := &placeSums[0][uint8(samples)], &placeSums[1][samples>>8], float32(bits.OnesCount16(uint16(samples)))
+		return count, (upper[0] + lower[0]) / count, (upper[1] + lower[1]) / count
 	}
 	for ; samples != 0; samples = samples.rest() {
 		s := samples.first()

@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/bakeatlas/bakeatlas/glb"
-	"github.com/bakeatlas/bakeatlas/internal/portable"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
 )
 
 const (
@@ -39,6 +39,10 @@ type scene struct {
 	parts    []part
 	vertices int
 	box      box
+	// withoutClear leaves out the primitives that cannot show.
+	withoutClear bool
+	// screenPixel picks the mip levels of imported textures: see Options.ScreenPixel. At 0 none are used.
+	screenPixel float64
 }
 
 type box struct{ low, high mgl64.Vec3 }
@@ -57,6 +61,10 @@ func (b *box) include(p mgl64.Vec3) {
 			b.high[axis] = value
 		}
 	}
+}
+
+func (b box) values() [6]float64 {
+	return [6]float64{b.low[0], b.low[1], b.low[2], b.high[0], b.high[1], b.high[2]}
 }
 
 func (b box) centre() mgl64.Vec3 {
@@ -85,13 +93,18 @@ func Bounds(model *glb.Model) ([6]float64, error) {
 	if err != nil {
 		return [6]float64{}, err
 	}
-	low, high := s.box.low, s.box.high
-	return [6]float64{low[0], low[1], low[2], high[0], high[1], high[2]}, nil
+	return s.box.values(), nil
 }
 
 func flatten(model *glb.Model, root mgl64.Mat4) (*scene, error) {
-	s := &scene{box: emptyBox()}
-	if err := s.add(model.Roots, root); err != nil {
+	s := &scene{box: emptyBox(), withoutClear: true}
+	err := s.add(model.Roots, root)
+	if err == nil && len(s.parts) == 0 {
+		// A model that is clear all over still has a box, and may be too small for a billboard anyway.
+		s.withoutClear = false
+		err = s.add(model.Roots, root)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if len(s.parts) == 0 {
@@ -137,7 +150,7 @@ func (s *scene) addMesh(mesh []*glb.Primitive, toModel mgl64.Mat4) error {
 	}
 	first, nodeBox := len(s.parts), emptyBox()
 	for _, primitive := range mesh {
-		if len(primitive.Indices) < 3 {
+		if len(primitive.Indices) < 3 || s.withoutClear && isClear(primitive) {
 			continue
 		}
 		s.parts = append(s.parts, part{

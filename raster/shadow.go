@@ -3,7 +3,7 @@ package raster
 import (
 	"math"
 
-	"github.com/bakeatlas/bakeatlas/internal/portable"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
 )
 
 // shadowMap is the depth of the model's nearest surface as the sun sees it.

@@ -26,6 +26,7 @@ type facet struct {
 	color, normal        ramp
 	tangent, bitangent   ramp
 	maps                 [mapCount]mapping
+	coarserShare         float32
 
 	// even is set if the surface is the same all over. Then it is shaded once, into evenShade.
 	even      bool
@@ -35,10 +36,18 @@ type facet struct {
 	colorVaries, surfaceVaries bool
 }
 
-func (f *facet) set(p *part, first uint32, t *triangle, tile span) {
-	indices, g := p.Indices[first:first+3], t.gradients(tile.left, tile.top)
+func (f *facet) set(p *part, first uint32, t *triangle, tile span, pixelCells float32, thumbnails thumbnailUse) {
+	g := t.gradients(tile.left, tile.top)
+	g.pixelCells, g.thumbnails = pixelCells, thumbnails
+	f.depth = g.plane(t.a.z, t.b.z, t.c.z)
+	f.setSurface(p, first, &g, t.doubleArea() > 0)
+}
+
+// setSurface sets all but the depth, for a triangle that is seen with the given winding.
+func (f *facet) setSurface(p *part, first uint32, g *gradients, clockwise bool) {
+	indices := p.Indices[first : first+3]
 	f.paint = p.paint
-	f.second, f.third, f.depth = g.plane(0, 1, 0), g.plane(0, 0, 1), g.plane(t.a.z, t.b.z, t.c.z)
+	f.second, f.third = g.plane(0, 1, 0), g.plane(0, 0, 1)
 
 	base := vec{p.paint.BaseColor[0], p.paint.BaseColor[1], p.paint.BaseColor[2]}
 	f.color = ramp{first: base}
@@ -49,7 +58,7 @@ func (f *facet) set(p *part, first uint32, t *triangle, tile span) {
 
 	// The engine decides by the winding on screen alone, so a mirrored double-sided part is lit from behind.
 	side := float32(1)
-	if p.paint.DoubleSided && t.doubleArea() > 0 {
+	if p.paint.DoubleSided && clockwise {
 		side = -1
 	}
 	normal := func(i uint32) vec { return p.normals.apply(vecOf(p.Normals[i])).unit().scaled(side) }
@@ -59,24 +68,27 @@ func (f *facet) set(p *part, first uint32, t *triangle, tile span) {
 	}
 
 	f.even = f.color.level() && f.normal.level()
-	f.setMaps(p, indices, &g)
+	f.setMaps(p, indices, g)
 }
 
 func (f *facet) setMaps(p *part, indices []uint32, g *gradients) {
 	p.paint.decodeUnclaimed()
 	f.surfaceVaries = false
-	for role := range f.maps {
+	color := &f.maps[baseColorMap]
+	f.maps[coarserColorMap].pixels = nil
+	f.coarserShare = color.set(p, baseColorMap, indices, g, &f.maps[coarserColorMap])
+	f.even, f.colorVaries = f.even && color.level(), color.varies()
+	for role := metalRoughMap; role < mapCount; role++ {
 		m := &f.maps[role]
 		if p.paint.textures[role] == nil || role == normalMap && p.Tangents == nil {
 			m.pixels = nil
 			continue
 		}
-		if m.set(p, role, indices, g); m.pixels != nil {
-			f.even = f.even && m.u.place.level() && m.v.place.level() && role != normalMap
-			f.surfaceVaries = f.surfaceVaries || role != baseColorMap && m.varies()
+		if m.set(p, role, indices, g, nil); m.pixels != nil {
+			f.even = f.even && m.level() && role != normalMap
+			f.surfaceVaries = f.surfaceVaries || m.varies()
 		}
 	}
-	f.colorVaries = f.maps[baseColorMap].varies()
 	if f.maps[normalMap].pixels == nil {
 		return
 	}
@@ -124,7 +136,19 @@ func (f *facet) texel(taps *mapTaps) vec {
 	if f.maps[baseColorMap].pixels == nil {
 		return splat(1)
 	}
-	return taps[baseColorMap].color()
+	if f.coarserShare == 0 {
+		return taps[baseColorMap].color()
+	}
+	return taps[baseColorMap].color().towards(taps[coarserColorMap].color(), f.coarserShare)
+}
+
+// texelSum adds up the base colour texture's values at a hit's samples.
+func (f *facet) texelSum(h hit, weights *perSample) vec {
+	sum := colorSum(&f.maps[baseColorMap], h, weights)
+	if f.coarserShare == 0 {
+		return sum
+	}
+	return sum.towards(colorSum(&f.maps[coarserColorMap], h, weights), f.coarserShare)
 }
 
 // surfaceAt takes the base colour texture's value apart, since a caller may have averaged it over samples.

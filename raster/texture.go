@@ -2,8 +2,10 @@ package raster
 
 import (
 	"encoding/binary"
+	"image"
 
-	"github.com/bakeatlas/bakeatlas/internal/srgb"
+	"github.com/bakeatlas/bakeatlas/glb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
 )
 
 // Places in a texture are kept to 1/256 of a texel, as on a GPU.
@@ -12,13 +14,17 @@ const (
 	subsPerTexel = 1 << subTexelBits
 )
 
-// mapping is a texture laid over one triangle. There are no mip levels: each sample reads the full-size
-// image, which keeps the true density of fine leaves.
+// leastSmoothCells is the narrowest pixel of the screen, in cells, whose mip level needs only one reading a cell.
+const leastSmoothCells = 0.7
+
+// mapping is one mip level of a texture, laid over one triangle.
 type mapping struct {
 	// pixels is nil where there is no texture.
 	pixels []byte
 	stride int32
 	u, v   textureAxis
+	// smooth says that the game reads the texture about once for a cell, from a level that is blurred to suit.
+	smooth bool
 }
 
 // textureAxis finds texels along the width or the height. Wrap and filter modes are numbers in it, so
@@ -35,20 +41,24 @@ type textureAxis struct {
 	half, shares int32
 }
 
-// set lays the part's texture of the given role over a triangle.
-func (m *mapping) set(p *part, role int, indices []uint32, g *gradients) {
+// set lays the part's texture of the given role over a triangle. With coarser, it lays the two mip levels
+// that the game blends, and returns that one's share. Without, it takes the nearer.
+func (m *mapping) set(p *part, role int, indices []uint32, g *gradients, coarser *mapping) (coarserShare float32) {
 	m.pixels = nil
 	texture := p.paint.textures[role]
 	if texture == nil {
-		return
+		return 0
 	}
-	image := p.paint.images[role].get()
-	if image == nil {
-		return
+	levels := p.paint.images[role].get()
+	if levels == nil {
+		return 0
 	}
-	m.pixels, m.stride = image.Pix, int32(image.Stride)
 	var corners [3][2]float32
-	if uvs := p.UVs; uvs != nil {
+	uvs := p.UVs
+	if texture.SecondUVs {
+		uvs = p.SecondUVs
+	}
+	if uvs != nil {
 		corners = [3][2]float32{uvs[indices[0]], uvs[indices[1]], uvs[indices[2]]}
 	}
 	place := func(axis int) plane {
@@ -58,8 +68,34 @@ func (m *mapping) set(p *part, role int, indices []uint32, g *gradients) {
 		}
 		return g.plane(at(0), at(1), at(2))
 	}
-	m.u.set(place(0), int32(image.Rect.Dx()), texture.Clamp, texture.Nearest)
-	m.v.set(place(1), int32(image.Rect.Dy()), texture.Clamp, texture.Nearest)
+	u, v := place(0), place(1)
+	if m.smooth = false; len(levels) == 1 || texture.NoMipmaps || g.pixelCells == 0 {
+		if g.thumbnails.suits(levels[0], u, v) {
+			m.lay(p.paint.images[role].thumbnail(), &glb.Texture{Clamp: texture.Clamp, Nearest: true}, u, v)
+		} else {
+			m.lay(levels[0], texture, u, v)
+		}
+		return 0
+	}
+	// A share this small changes nothing that shows, and would double the reads.
+	const leastShare = 1.0 / 16
+	level, share := mipLevel(u, v, levels[0].Rect.Dx(), levels[0].Rect.Dy(), g.pixelCells)
+	if coarser == nil || share < leastShare || share > 1-leastShare || level+1 >= len(levels) {
+		level, share = min(level+int(share+0.5), len(levels)-1), 0
+	} else {
+		coarser.lay(levels[level+1], texture, u, v)
+	}
+	m.lay(levels[level], texture, u, v)
+	// A leaf's colour changes with its alpha, so the middle of what is left of a cell is no fair sample of it.
+	isLeaf := role == baseColorMap && p.paint.pass != solidPass
+	m.smooth = !isLeaf && !texture.Nearest && g.pixelCells >= leastSmoothCells
+	return share
+}
+
+func (m *mapping) lay(level *image.NRGBA, texture *glb.Texture, u, v plane) {
+	m.pixels, m.stride = level.Pix, int32(level.Stride)
+	m.u.set(u, int32(level.Rect.Dx()), texture.Clamp, texture.Nearest)
+	m.v.set(v, int32(level.Rect.Dy()), texture.Clamp, texture.Nearest)
 }
 
 func (a *textureAxis) set(place plane, texels int32, clamped, nearest bool) {
@@ -74,14 +110,26 @@ func (a *textureAxis) set(place plane, texels int32, clamped, nearest bool) {
 	}
 }
 
+// level says that the whole triangle reads one place of the texture.
+func (m *mapping) level() bool { return m.pixels == nil || m.u.place.level() && m.v.place.level() }
+
 // varies says whether a cell's samples need a reading each.
 func (m *mapping) varies() bool {
-	if m.pixels == nil {
+	if m.pixels == nil || m.smooth {
 		return false
 	}
 	// Blended texels change evenly over half a texel; the nearest one can change anywhere.
 	perCell := func(a *textureAxis) float32 { return mul(abs(a.place.perX)+abs(a.place.perY), a.subs) }
 	return perCell(&m.u)+perCell(&m.v) > float32(m.u.half)
+}
+
+// texel returns the one that a point lies in.
+func (a *textureAxis) texel(x, y float32) int32 {
+	place := a.place.at(x, y)
+	if a.repeats != 0 {
+		place = wrapped(place)
+	}
+	return min(int32(clamp(place, 0, 1)*a.subs)>>subTexelBits, a.last)
 }
 
 // neighbours returns the two texels around a point of the tile, and the second one's share of 256.

@@ -55,6 +55,26 @@ GLOBL perSub<>(SB), RODATA|NOPTR, $4
 	VPXOR      OUT, OUT, OUT;      \
 	VPGATHERDD Y11, (DI)(Y10*1), OUT
 
+// REQUEST starts the trips to memory for one lane's two rows, whose offsets are on the stack.
+#define REQUEST(lane) \
+	MOVL       (4*lane)(SP), AX;    \
+	PREFETCHT0 (DI)(AX*1);          \
+	MOVL       (32+4*lane)(SP), AX; \
+	PREFETCHT0 (DI)(AX*1)
+
+// REQUEST_ALL lets all those trips overlap, which a gather's own do not. A texture whose rows are shorter
+// than 512 texels is likely to be in the cache. It uses Y10.
+#define REQUEST_ALL \
+	CMPL    mapping_stride(SI), $2048;              \
+	JL      requested;                              \
+	VPADDD  Y8, Y7, Y10;                            \
+	VMOVDQU Y10, (SP);                              \
+	VPADDD  Y6, Y7, Y10;                            \
+	VMOVDQU Y10, 32(SP);                            \
+	REQUEST(0); REQUEST(1); REQUEST(2); REQUEST(3); \
+	REQUEST(4); REQUEST(5); REQUEST(6); REQUEST(7); \
+requested:
+
 // READ gives mapping.read for the eight samples at byte offset CX whose bits are lowest in BX. The
 // mapping is at SI and its pixels at DI; Y0 and Y1 come with the cell's corner and leave with the
 // samples' places. The texels go to Y12 and Y4 (above) and Y8 and Y6 (below), the shares to Y2 and Y3,
@@ -71,6 +91,7 @@ GLOBL perSub<>(SB), RODATA|NOPTR, $4
 	VPBROADCASTD mapping_stride(SI), Y10; \
 	VPMULLD      Y10, Y8, Y8;            \
 	VPMULLD      Y10, Y6, Y6;            \
+	REQUEST_ALL;                         \
 	LANES(BX, X9, Y9);                   \
 	TEXELS(Y8, Y7, Y12);                 \
 	TEXELS(Y8, Y5, Y4);                  \
@@ -78,7 +99,7 @@ GLOBL perSub<>(SB), RODATA|NOPTR, $4
 	TEXELS(Y6, Y5, Y6)
 
 // func readTapsAVX2(m *mapping, x, y float32, wanted sampleSet, fields *[6][16]uint32)
-TEXT ·readTapsAVX2(SB), NOSPLIT, $0-32
+TEXT ·readTapsAVX2(SB), NOSPLIT, $64-32
 	MOVQ    m+0(FP), SI
 	MOVQ    mapping_pixels(SI), DI
 	MOVWLZX wanted+16(FP), BX
@@ -113,7 +134,7 @@ nextHalf:
 	VPADDD  SECOND, FIRST, FIRST
 
 // func opaquerAVX2(m *mapping, x, y float32, wanted sampleSet, factor *plane, threshold float32, alphas *perSample) sampleSet
-TEXT ·opaquerAVX2(SB), NOSPLIT, $0-50
+TEXT ·opaquerAVX2(SB), NOSPLIT, $64-50
 	MOVQ         m+0(FP), SI
 	MOVQ         mapping_pixels(SI), DI
 	MOVWLZX      wanted+16(FP), BX
@@ -142,6 +163,7 @@ half:
 	VDIVPS    Y13, Y12, Y12
 	PLANE(0, R8, Y4)
 	VMULPS    Y4, Y12, Y12
+	VADDPS    (R9)(CX*1), Y12, Y12
 	VMOVUPS   Y12, (R9)(CX*1)
 	VCMPPS    $0x1d, Y14, Y12, Y12 // greater or equal
 	VMOVMSKPS Y12, AX
@@ -194,7 +216,7 @@ nextHalf:
 	VADDPS       X0, X, X
 
 // func colorSumAVX2(m *mapping, x, y float32, wanted sampleSet, weights *perSample, linear *[256]float32, sums *[4]float32)
-TEXT ·colorSumAVX2(SB), NOSPLIT, $0-48
+TEXT ·colorSumAVX2(SB), NOSPLIT, $64-48
 	MOVQ    m+0(FP), SI
 	MOVQ    mapping_pixels(SI), DI
 	MOVWLZX wanted+16(FP), BX

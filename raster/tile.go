@@ -75,7 +75,7 @@ func (t *tile) partOf(owner uint32) (*part, uint32) {
 
 // cover gives the samples where a triangle is nearest to taker. With no taker it lists them instead.
 func (t *tile) cover(p *part, first, taker uint32) []hit {
-	t.corners = t.projection.triangle(p, first)
+	t.corners.set(t.projection, p, first)
 	t.edges.set(&t.corners, t.area)
 	if t.reference != nil {
 		return t.hits[:t.reference.cover(&t.corners, t.area, &t.edges, &t.samples, taker)]
@@ -88,6 +88,7 @@ func (t *tile) coverSeeThrough(p *part, first uint32) []hit {
 	hits := t.cover(p, first, 0)
 	if len(hits) > 0 {
 		g := t.corners.gradients(t.area.left, t.area.top)
+		g.pixelCells, g.thumbnails = t.projection.pixelCells(), t.projection.thumbnails
 		t.opacity.set(p, first, &g)
 	}
 	return hits
@@ -105,7 +106,8 @@ func (t *tile) findNearest(blendThreshold float32) {
 			t.cover(p, first, owner)
 			continue
 		}
-		c := t.projection.triangle(p, first)
+		c := &t.corners
+		c.set(t.projection, p, first)
 		queue = append(queue, uint64(nearestFirst(c.a.z+c.b.z+c.c.z))<<32|uint64(owner))
 	}
 	slices.Sort(queue)

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/bakeatlas/bakeatlas/bake"
+	"github.com/bakeatlas/bakeatlas/cache"
+	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
 type bakeCommand struct {
@@ -43,6 +45,9 @@ func (c *bakeCommand) Validate() error {
 }
 
 func (c *bakeCommand) Run(ctx context.Context, out *output) error {
+	if err := c.readModList(); err != nil {
+		return err
+	}
 	options := c.options(out)
 	options.Force, options.Strict = c.Force, c.Strict
 	if c.Watch {
@@ -82,6 +87,10 @@ func reportBake(out *output, r *bake.Result, took time.Duration) {
 		bakeResult{Event: "result", Baked: r.Baked, Kept: r.Kept, Removed: r.Removed, Failed: r.Failed, Updated: r.Updated, Cache: r.Cache},
 		fmt.Sprintf("%d baked, %d kept, %d removed, %d failed in %.2f s; %s",
 			len(r.Baked), len(r.Kept), len(r.Removed), len(r.Failed), took.Seconds(), state))
+	if r.WouldGain > 0 && !out.json {
+		out.message(cache.Message{Level: diag.Info, Text: fmt.Sprintf(
+			`%d of the models would gain much from billboard = { quality = "medium" }; "bakeatlas inspect" ranks them`, r.WouldGain)})
+	}
 }
 
 type checkCommand struct {
@@ -98,9 +107,14 @@ func (*checkCommand) Help() string {
 type checkResult struct {
 	Event string            `json:"event"`
 	Stale map[string]string `json:"stale"`
+	// Snapshots tells the addon which to take.
+	Snapshots []string `json:"snapshots,omitempty"`
 }
 
 func (c *checkCommand) Run(ctx context.Context, out *output) error {
+	if err := c.readModList(); err != nil {
+		return err
+	}
 	result, err := bake.Check(ctx, c.options(out))
 	if err != nil {
 		return err
@@ -116,6 +130,6 @@ func (c *checkCommand) Run(ctx context.Context, out *output) error {
 	case result.Incomplete:
 		state, code = "is up to date, except for what failed", exitIncomplete
 	}
-	out.result(checkResult{Event: "result", Stale: result.Stale}, append(lines, result.Cache+" "+state)...)
+	out.result(checkResult{Event: "result", Stale: result.Stale, Snapshots: result.Snapshots}, append(lines, result.Cache+" "+state)...)
 	return code
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/qmuntal/gltf/modeler"
 
 	"github.com/bakeatlas/bakeatlas/cache"
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 )
 
 const oneObject = `def.object.a = { model = "res://m.glb", billboard = { size = 32 } }`

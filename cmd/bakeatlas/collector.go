@@ -16,6 +16,13 @@ func paceCollector() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		followLiveHeap(struct{}{})
 	}
+	// The first collection waits for 64 MiB in place of 4, so that a run with nothing to do needs none. Later
+	// ones come early: pixels hold no pointers, so collecting them costs less than fresh pages from the system do.
+	if os.Getenv("GOGC") == "" {
+		const firstPercent, laterPercent = 1600, 40
+		debug.SetGCPercent(firstPercent)
+		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
+	}
 }
 
 // followLiveHeap sets the limit, and again after each collection: under a fixed one, a huge model

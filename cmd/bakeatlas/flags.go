@@ -4,13 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/bakeatlas/bakeatlas/bake"
-	"github.com/bakeatlas/bakeatlas/internal/diag"
+	"github.com/bakeatlas/bakeatlas/internal/input/gamefs"
+	"github.com/bakeatlas/bakeatlas/internal/input/plaintext"
+	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
 type commandLine struct {
@@ -27,12 +30,15 @@ type commandLine struct {
 type inputFlags struct {
 	Game     string   `arg:"" predictor:"folder" help:"The game's folder."`
 	Mod      []string `sep:"none" placeholder:"DIR" predictor:"folder" help:"A mod's folder. Repeat it, in load order."`
+	ModList  string   `placeholder:"FILE" predictor:"file" help:"A text file with more mods' folders, one a line."`
 	Cache    string   `placeholder:"FILE" predictor:"file" help:"The cache (default: GAME/billboards.cache)."`
 	Settings string   `placeholder:"FILE" predictor:"file" help:"A Lua file whose settings override the game's."`
-	Res      string   `placeholder:"DIR|PCK" predictor:"file" help:"Where res:// is, if not GAME: a folder, a .pck, an executable with one inside, or a ZIP."`
+	Res      []string `sep:"none" placeholder:"DIR|PCK" predictor:"file" help:"Where res:// is, if not GAME: a folder, a .pck, an executable with one inside, or a ZIP. Repeat it for patch and DLC packs, in load order."`
 	Base     string   `placeholder:"CACHE" predictor:"file" help:"The cache that the game shipped with. It is never written."`
 	Renderer string   `enum:"native,fauxgl" default:"native" placeholder:"NAME" help:"native, or fauxgl: the slow reference."`
 	Jobs     uint16   `short:"j" placeholder:"N" help:"The most cores to use (default: all)."`
+
+	Definitions string `placeholder:"FILE" predictor:"file" help:"JSON definitions to bake, in place of the game's and the mods' Lua."`
 }
 
 // Validate is called by the parser.
@@ -46,12 +52,34 @@ func (f *inputFlags) Validate() error {
 	return nil
 }
 
+// readModList adds the listed mods to Mod. Hundreds of --mod do not fit Windows' command line.
+func (f *inputFlags) readModList() error {
+	if f.ModList == "" {
+		return nil
+	}
+	text, err := os.ReadFile(f.ModList)
+	if err != nil {
+		return fmt.Errorf("%s: the list of mods cannot be read: %w", f.ModList, gamefs.WithoutPath(err))
+	}
+	for line := range strings.Lines(string(plaintext.Decode(text))) {
+		// Windows' "Copy as path" adds quotes, which also keep spaces at the ends of a name.
+		if path := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(line), `"`), `"`); path != "" {
+			f.Mod = append(f.Mod, path)
+		}
+	}
+	return nil
+}
+
 func (f *inputFlags) options(out *output) bake.Options {
-	return bake.Options{
-		Game: f.Game, Mods: f.Mod, Cache: f.Cache, Settings: f.Settings, Res: f.Res, Base: f.Base,
-		Renderer: f.Renderer, Jobs: int(f.Jobs),
+	options := bake.Options{
+		Game: f.Game, Mods: f.Mod, Cache: f.Cache, Settings: f.Settings, Base: f.Base,
+		Renderer: f.Renderer, Jobs: int(f.Jobs), Definitions: f.Definitions,
 		Progress: out.progress, Message: out.message,
 	}
+	if res := slices.DeleteFunc(slices.Clone(f.Res), func(path string) bool { return path == "" }); len(res) > 0 {
+		options.Res, options.Patches = res[0], res[1:]
+	}
+	return options
 }
 
 type jsonFlag struct {
@@ -86,7 +114,24 @@ func newParser(line *commandLine) *kong.Kong {
 		kong.Name("bakeatlas"),
 		kong.Description("Bake a game's models into an atlas of billboards and icons, and keep it up to date."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.KindMapper(reflect.String, kong.MapperFunc(decodeText)),
+		kong.TypeMapper(reflect.TypeFor[[]string](), kong.MapperFunc(decodeText)),
 		kong.Help(printHelp))
+}
+
+// decodeText keeps an argument's bytes. kong's own decoders pass them through JSON, which changes a
+// path that is not UTF-8.
+func decodeText(c *kong.DecodeContext, target reflect.Value) error {
+	token, err := c.Scan.PopValue("string")
+	if err != nil {
+		return err
+	}
+	text := reflect.ValueOf(token.String())
+	if target.Kind() == reflect.Slice {
+		text = reflect.Append(target, text)
+	}
+	target.Set(text)
+	return nil
 }
 
 func printHelp(options kong.HelpOptions, parsed *kong.Context) error {

@@ -5,14 +5,15 @@ package main
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 )
 
 // The guide's Lua blocks are saved under the name in their first line, its sh blocks are run, and
-// each line of a text block must be in what the block before it printed.
+// each line of a text block must be a whole line of what the block before it printed.
 func TestTheModdingGuideWorksAsWritten(t *testing.T) {
 	t.Parallel()
 	guide, err := os.ReadFile("../../docs/modding.md")
@@ -34,7 +35,7 @@ func TestTheModdingGuideWorksAsWritten(t *testing.T) {
 			}
 		case "text":
 			for _, line := range lines {
-				if !strings.Contains(printed, line) {
+				if !slices.Contains(strings.Split(withoutChance(printed), "\n"), withoutChance(line)) {
 					t.Errorf("the guide shows %q, but the commands print:\n%s", line, printed)
 				}
 			}
@@ -43,6 +44,11 @@ func TestTheModdingGuideWorksAsWritten(t *testing.T) {
 	if !strings.Contains(string(w.read("mymod.html")), "object.birch") {
 		t.Error("the page lacks the mod's billboard")
 	}
+}
+
+// withoutChance leaves out the port and the time taken, which differ from run to run.
+func withoutChance(text string) string {
+	return regexp.MustCompile(`127\.0\.0\.1:\d+|\b[\d.]+ ?m?s\b`).ReplaceAllString(text, "?")
 }
 
 // typeIn runs command lines, each watch until its first bake, and returns what they printed.

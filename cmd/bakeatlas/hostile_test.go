@@ -17,7 +17,7 @@ import (
 
 	"github.com/qmuntal/gltf"
 
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 )
 
 // promisedTime is counted in processor time, which a busy machine does not stretch.
@@ -74,6 +74,13 @@ func TestHostileLuaCostsOnlyItsMod(t *testing.T) {
 		"a size that is not a number":     `def.object.b = { model = "m.glb", billboard = { size = 0/0 } }`,
 	} {
 		mods[name] = hostileMod{lua: lua, model: card(red()), says: `error: .*(b\.lua|object\.b)`}
+	}
+	for name, fields := range map[string]string{
+		"frames that many definitions share": `views = "sphere", grid = 32, size = 8`,
+		"thousands of large sprites":         `size = 2000, yaw = i / 20`,
+	} {
+		lua := `for i = 1, 5000 do def.object[i] = { model = "m.glb", billboard = { ` + fields + ` } } end`
+		mods[name] = hostileMod{lua: lua, model: card(red()), says: `error: mod://mod/: .*is left out`}
 	}
 	refuseEach(t, mods)
 }

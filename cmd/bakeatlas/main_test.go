@@ -13,8 +13,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
-	"github.com/bakeatlas/bakeatlas/internal/pck/pcktest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/pcktest"
 )
 
 // TestMain puts bakeatlas on the PATH, so that every test here runs the real process.

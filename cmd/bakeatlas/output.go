@@ -16,7 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/bakeatlas/bakeatlas/cache"
-	"github.com/bakeatlas/bakeatlas/internal/diag"
+	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
 const (

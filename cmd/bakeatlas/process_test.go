@@ -19,8 +19,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
-	"github.com/bakeatlas/bakeatlas/internal/safefile"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/safefile"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 )
 
 const cachePath = "game/billboards.cache"

@@ -9,9 +9,10 @@ import (
 
 	"github.com/bakeatlas/bakeatlas/bake"
 	"github.com/bakeatlas/bakeatlas/cache"
-	"github.com/bakeatlas/bakeatlas/internal/export"
-	"github.com/bakeatlas/bakeatlas/internal/inspect"
-	"github.com/bakeatlas/bakeatlas/internal/preview"
+	"github.com/bakeatlas/bakeatlas/internal/input/sources"
+	"github.com/bakeatlas/bakeatlas/internal/view/export"
+	"github.com/bakeatlas/bakeatlas/internal/view/inspect"
+	"github.com/bakeatlas/bakeatlas/internal/view/preview"
 )
 
 // cacheArgument is the cache that a command reads.
@@ -95,7 +96,7 @@ func (c *previewCommand) Run(out *output) error {
 	if err != nil {
 		return err
 	}
-	if isSameFile(c.path(), c.To) {
+	if sources.SameFile(c.path(), c.To) {
 		return errors.New("--to names the cache itself; name a page, such as preview.html")
 	}
 	var page bytes.Buffer
@@ -110,10 +111,4 @@ func (c *previewCommand) Run(out *output) error {
 	}
 	out.lines("wrote " + c.To)
 	return nil
-}
-
-func isSameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }

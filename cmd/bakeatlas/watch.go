@@ -9,14 +9,16 @@ import (
 
 	"github.com/bakeatlas/bakeatlas/bake"
 	"github.com/bakeatlas/bakeatlas/cache"
-	"github.com/bakeatlas/bakeatlas/internal/diag"
-	"github.com/bakeatlas/bakeatlas/internal/preview"
-	"github.com/bakeatlas/bakeatlas/internal/serve"
-	"github.com/bakeatlas/bakeatlas/internal/watch"
+	"github.com/bakeatlas/bakeatlas/internal/input/sources"
+	"github.com/bakeatlas/bakeatlas/internal/input/watch"
+	"github.com/bakeatlas/bakeatlas/internal/run/diag"
+	"github.com/bakeatlas/bakeatlas/internal/view/loopback"
+	"github.com/bakeatlas/bakeatlas/internal/view/preview"
 )
 
-// benefitOfDoubt is how long a new failure is held back, in case its file is only half written.
-const benefitOfDoubt = 400 * time.Millisecond
+// A new failure is held back for benefitOfDoubt, in case its file is only half written, and for up to
+// longestDoubt while files keep changing.
+const benefitOfDoubt, longestDoubt = 400 * time.Millisecond, 2 * time.Second
 
 type servingEvent struct {
 	Event string `json:"event"`
@@ -38,7 +40,9 @@ type round struct {
 
 // watch bakes at every change, until Ctrl-C, which is its ordinary end.
 func (c *bakeCommand) watch(ctx context.Context, options bake.Options, out *output) error {
-	inputs := slices.DeleteFunc(append([]string{c.Game, c.Settings, c.Res, c.Base}, c.Mod...), func(path string) bool { return path == "" })
+	inputs := slices.DeleteFunc(slices.Concat([]string{c.Game, c.Settings, c.Definitions, c.Base}, c.Res, c.Mod), func(path string) bool {
+		return path == "" || sources.IsImported(path)
+	})
 	watcher, err := watch.New(inputs, cmp.Or(c.Cache, filepath.Join(c.Game, bake.CacheName)))
 	if err != nil {
 		return err
@@ -47,7 +51,7 @@ func (c *bakeCommand) watch(ctx context.Context, options bake.Options, out *outp
 	show := func(round) {}
 	if c.Serve {
 		live := preview.NewLive(c.title())
-		server, err := serve.Start(c.Port, live)
+		server, err := loopback.Start(c.Port, live)
 		if err != nil {
 			return err
 		}
@@ -56,7 +60,7 @@ func (c *bakeCommand) watch(ctx context.Context, options bake.Options, out *outp
 		if c.Open && server.OpenBrowser() != nil {
 			out.message(cache.Message{Level: diag.Info, Text: "no browser could be started; open that address in one"})
 		}
-		show = func(r round) { r.showOn(live) }
+		show = func(r round) { r.showOn(live, options) }
 	}
 	if err := rebake(ctx, options, watcher, out, show); ctx.Err() == nil {
 		return err
@@ -80,18 +84,19 @@ func (c *bakeCommand) title() string {
 func rebake(ctx context.Context, options bake.Options, watcher *watch.Watcher, out *output, show func(round)) error {
 	var shown round
 	wrote := false
-	for change := watch.Input; ; {
+	for change, woken := watch.Input, time.Now(); ; {
 		next := bakeRound(ctx, options, out)
 		if next.err == nil {
 			options.Force = false
+			watcher.Wrote()
 			wrote = wrote || next.result.Changed
 		}
-		if shown.result != nil && next.failsUnlike(shown) {
+		if shown.result != nil && next.failsUnlike(shown) && time.Since(woken) < longestDoubt {
 			later, err := watcher.Wait(ctx, benefitOfDoubt)
 			if err != nil {
 				return err
 			}
-			if later == watch.Input {
+			if later != watch.None {
 				change = later
 				continue
 			}
@@ -109,6 +114,7 @@ func rebake(ctx context.Context, options bake.Options, watcher *watch.Watcher, o
 		if change, err = watcher.Wait(ctx, 0); err != nil {
 			return err
 		}
+		woken = time.Now()
 	}
 }
 
@@ -135,13 +141,19 @@ func (r round) failsUnlike(earlier round) bool {
 	})
 }
 
-func (r round) showOn(live *preview.Live) {
+func (r round) showOn(live *preview.Live, options bake.Options) {
 	if r.err != nil {
+		// The cache of an earlier run is what the game would still show.
+		if live.IsEmpty() {
+			if opened, err := cache.Open(r.result.Cache); err == nil {
+				live.Show(opened, options, nil)
+			}
+		}
 		live.Fail(r.err, r.messages[:len(r.messages)-1])
 	} else if opened, err := cache.Open(r.result.Cache); err != nil {
 		live.Fail(err, r.messages)
 	} else {
-		live.Show(opened, r.messages)
+		live.Show(opened, options, r.messages)
 	}
 }
 

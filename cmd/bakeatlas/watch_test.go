@@ -8,10 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
-	"github.com/bakeatlas/bakeatlas/internal/pck/pcktest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/pcktest"
 )
 
 func TestWatchFollowsAModdersAfternoon(t *testing.T) {
@@ -63,6 +64,63 @@ func TestWatchIsNotWokenForEverByItsOwnLog(t *testing.T) {
 	}
 }
 
+func TestWatchBakesAndReportsWhileTheGameKeepsWritingAPicture(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, files{"game/defs/a.lua": oneObject, "game/m.glb": card(red())})
+	s := start(t, w.command("bakeatlas", "game", "--watch"))
+	s.await("^1 baked")
+	var writing sync.WaitGroup
+	t.Cleanup(writing.Wait)
+	writing.Go(func() {
+		for ; t.Context().Err() == nil; time.Sleep(20 * time.Millisecond) {
+			_ = os.WriteFile(w.path("game/screenshot.png"), []byte("picture"), 0o666)
+		}
+	})
+	w.write(files{"game/m.glb": card(green())})
+	s.await("^1 baked")
+	w.wantPicture("game/billboards.cache", "object.a", plainCard(green()))
+	w.write(files{"game/defs/a.lua": "def.object.a = {"})
+	s.await("never closed")
+}
+
+func TestWatchRebuildsADeletedCacheAndSeesAChangeThatSendsNoEvent(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, files{"game/defs/a.lua": oneObject, "elsewhere/m.glb": card(red())})
+	// A write through another hard link is not reported to the game's folder.
+	must(t, os.Link(w.path("elsewhere/m.glb"), w.path("game/m.glb")))
+	s := start(t, w.command("bakeatlas", "game", "--watch", "--cache", "user/a.cache"))
+	s.await("^1 baked")
+	s.await("^watching")
+	must(t, os.RemoveAll(w.path("user")))
+	s.await("^1 baked")
+	must(t, os.WriteFile(w.path("elsewhere/m.glb"), []byte(card(green())), 0o666))
+	s.await("^1 baked")
+	w.wantPicture("user/a.cache", "object.a", plainCard(green()))
+}
+
+func download(t *testing.T, url string) string {
+	t.Helper()
+	response, err := http.Get(url)
+	must(t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	must(t, err)
+	return string(body)
+}
+
+func TestAPreviewThatStartsWithALuaErrorShowsTheOldCache(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, files{"game/defs/a.lua": oneObject, "game/m.glb": card(red())})
+	must(t, w.command("bakeatlas", "game").Run())
+	w.write(files{"game/defs/a.lua": "def.object.a = {"})
+	s := start(t, w.command("bakeatlas", "game", "--watch", "--serve"))
+	url := s.await(`the preview is at (.*)`)[1]
+	s.await("^watching")
+	if page := download(t, url); !strings.Contains(page, `"id":"object.a"`) || !strings.Contains(page, "never closed") {
+		t.Error("the page does not have both the sprite and the error")
+	}
+}
+
 func TestTheShippedScriptServesADroppedModWithACacheOfItsOwn(t *testing.T) {
 	t.Parallel()
 	script, err := os.ReadFile("../../godot/addons/bakeatlas/modding/preview-mod.sh")
@@ -89,11 +147,14 @@ func TestTheShippedScriptServesADroppedModWithACacheOfItsOwn(t *testing.T) {
 	s.await("^2 baked")
 	w.wantPicture("user/bakeatlas/My Game.pck/a mod; $(ls).cache", "object.b", plainCard(blue()))
 
-	response, err := http.Get(url)
-	must(t, err)
-	defer response.Body.Close()
-	if page, err := io.ReadAll(response.Body); err != nil || !strings.Contains(string(page), "<script") {
-		t.Errorf("the page is %.200q, %v", page, err)
+	if page := download(t, url); !strings.Contains(page, "<script") {
+		t.Errorf("the page is %.200q", page)
+	}
+	s.await("^watching")
+	for _, id := range []string{"object.a", "object.b"} {
+		if answer := download(t, url+"model?yaw=0&pitch=0&sunYaw=0&sunPitch=0&id="+id); !strings.Contains(answer, `"failure":""`) {
+			t.Errorf("the model of %s is %.200q", id, answer)
+		}
 	}
 	for deadline := time.Now().Add(patience); string(w.read("opened")) != url+"\n"; time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {

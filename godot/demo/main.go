@@ -1,6 +1,6 @@
 // Command demo builds bakeatlas and starts the Godot demo with it. Run it from the clone's root:
 //
-//	go run ./godot/demo [--objects=N] [--measure] [--screenshot=FILE.png] [-- GODOT'S OPTIONS]
+//	go run ./godot/demo [--objects=N] [--measure] [--against-low] [--screenshot=FILE.png] [-- GODOT'S OPTIONS]
 //
 // Godot is $GODOT, or godot on the PATH.
 package main
@@ -10,6 +10,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -20,6 +21,7 @@ import (
 func main() {
 	objects := flag.Int("objects", 100_000, "how many objects stand on the island")
 	measure := flag.Bool("measure", false, "print the cost of a frame in each mode, and quit")
+	againstLow := flag.Bool("against-low", false, "print the cost of a frame of billboards beside that at quality low, and quit")
 	screenshot := flag.String("screenshot", "", "save the mixed mode's picture in this PNG `file`, and quit")
 	settings := flag.String("settings", "", "bake with this Lua `file` in place of godot/demo/settings.lua")
 	flag.Parse()
@@ -27,6 +29,7 @@ func main() {
 	options := []string{
 		"objects=" + strconv.Itoa(*objects),
 		"measure=" + strconv.FormatBool(*measure),
+		"against-low=" + strconv.FormatBool(*againstLow),
 		"screenshot=" + absolute(*screenshot),
 		"settings=" + absolute(*settings),
 	}
@@ -44,6 +47,24 @@ func absolute(path string) string {
 	return path
 }
 
+// copyGame lays a game over the demo's project, so that the editor imports its models. What is there
+// besides stays.
+func copyGame(game fs.FS, project string) error {
+	return fs.WalkDir(game, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() {
+			return os.MkdirAll(filepath.Join(project, name), 0o755)
+		}
+		data, err := fs.ReadFile(game, name)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(filepath.Join(project, name), data, 0o644)
+	})
+}
+
 func run(engineOptions, demoOptions []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -58,10 +79,13 @@ func run(engineOptions, demoOptions []string) error {
 	defer func() { _ = os.RemoveAll(folder) }()
 	baker := filepath.Join(folder, "bakeatlas.exe") // Only Windows minds the name.
 
+	if err := copyGame(os.DirFS("testdata/game"), "godot"); err != nil {
+		return fmt.Errorf("run this from the clone's root: %w", err)
+	}
 	play := append([]string{godot, "--path", "godot"}, engineOptions...)
 	for _, step := range [][]string{
 		{"go", "build", "-o", baker, "./cmd/bakeatlas"},
-		// Godot learns the addon's class names only from an import.
+		// This imports the models, and tells Godot the addon's class names.
 		{godot, "--path", "godot", "--headless", "--quiet", "--import"},
 		append(append(play, "--"), demoOptions...),
 	} {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bakeatlas/bakeatlas/internal/godottest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
 )
 
 func TestBakingAtStartUp(t *testing.T) {

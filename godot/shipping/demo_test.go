@@ -8,14 +8,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bakeatlas/bakeatlas/internal/godottest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
 )
 
 func TestDemo(t *testing.T) {
 	t.Parallel()
-	project := godottest.Project{Dir: filepath.Join(t.TempDir(), "godot")}
+	project := godottest.Project{Dir: t.TempDir()}
 	project.Copy(t, "godot", ".")
-	project.Copy(t, "testdata/game", "../testdata/game")
+	project.Copy(t, "testdata/game", ".")
+	// A software renderer spends most of a frame on a shadow map of the usual size.
+	write(t, filepath.Join(project.Dir, "override.cfg"), "[rendering]\nlights_and_shadows/directional_shadow/size=256\n")
 	buildBaker(t, project)
 	project.Import(t)
 	run := func(t *testing.T, arguments ...string) string {
@@ -24,7 +26,10 @@ func TestDemo(t *testing.T) {
 	}
 
 	t.Run("billboards draw a fraction of the triangles", func(t *testing.T) {
-		output := run(t, "--", "objects=600", "measure=true")
+		output := run(t, "--", "objects=600", "measure=true", "against-low=true")
+		if !strings.Contains(output, "billboards / low: ") {
+			t.Errorf("no comparison with low in:\n%s", output)
+		}
 		cost := func(mode string) (triangles, calls int) {
 			_, line, _ := strings.Cut(output, "\n"+mode+": ")
 			var milliseconds float64
@@ -35,12 +40,21 @@ func TestDemo(t *testing.T) {
 		}
 		modelTriangles, modelCalls := cost("models")
 		triangles, calls := cost("billboards")
-		if triangles*10 > modelTriangles || calls >= modelCalls {
+		const ground = 160 * 160 * 2
+		if (triangles-ground)*10 > modelTriangles-ground || calls >= modelCalls {
 			t.Error(output)
 		}
 	})
+	output := run(t, "--fixed-fps", "2", "--script", "shipping/project/press_keys.gd", "--", "objects=100")
+	t.Run("wind blows, a key zooms, and a clicked tree falls and grows back", func(t *testing.T) {
+		_, line, _ := strings.Cut(output, "changed pixels: ")
+		var calm, wind, zoom, felled, regrown int
+		_, err := fmt.Sscanf(line, "calm %d, wind %d, zoom %d, felled %d, regrown %d", &calm, &wind, &zoom, &felled, &regrown)
+		if err != nil || calm != 0 || regrown != 0 || min(wind, zoom, felled) < 20 || strings.Contains(output, "ERROR") {
+			t.Error(err, output)
+		}
+	})
 	t.Run("keys change the mode and the hour", func(t *testing.T) {
-		output := run(t, "--script", "shipping/project/press_keys.gd", "--", "objects=100")
 		shown := strings.Split(output, "shown: ")[1:]
 		want := []string{"models, noon", "mixed, noon", "billboards, noon", "billboards, evening", "billboards, night"}
 		if len(shown) != len(want) {

@@ -19,14 +19,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bakeatlas/bakeatlas/internal/godottest"
+	"github.com/bakeatlas/bakeatlas/cache"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
 )
 
 func TestShippedGame(t *testing.T) {
 	t.Parallel()
 	project := newGame(t)
 	addAwkwardModels(t, project)
-	billboards := append(sampleBillboards(), "object.sign")
+	addTower(t, project)
+	billboards := append(sampleBillboards(), "object.sign", "object.tower")
 	everything := append([]string{"item.axe"}, billboards...)
 	oak, pine := []string{"object.oak"}, []string{"object.pine"}
 	autumn := request{"mods": []string{autumnMod()}}
@@ -50,15 +52,40 @@ func TestShippedGame(t *testing.T) {
 			t.Errorf("got %+v", r)
 		}
 	})
-	t.Run("models and excluded Lua stay out of the pack", func(t *testing.T) {
+	t.Run("models, and Lua that is excluded or ignored, stay out of the pack", func(t *testing.T) {
 		pack := read(t, filepath.Join(lean, "game.pck"))
-		if strings.Contains(pack, read(t, filepath.Join(project.Dir, "models/hut.glb"))) || strings.Contains(pack, "notes.lua") {
+		if strings.Contains(pack, read(t, filepath.Join(project.Dir, "models/hut.glb"))) || strings.Contains(pack, "notes.lua") ||
+			strings.Contains(pack, "draft.lua") {
 			t.Error("they are in it")
 		}
 	})
 	t.Run("a game update keeps the mod's sprite", func(t *testing.T) {
 		write(t, filepath.Join(project.Dir, "models/pine.glb"), read(t, filepath.Join(project.Dir, "models/palm1.glb")))
 		play(t, export(t, project, "lean"), user, autumn).want(t, "UP_TO_DATE", nil, pine)
+	})
+	t.Run("a patch pack brings its Lua and its base, beside many mods", func(t *testing.T) {
+		lua := filepath.Join(project.Dir, "defs/more.lua")
+		before := read(t, lua)
+		write(t, lua, before+"\ndef.object.sign = nil")
+		defer write(t, lua, before)
+		patch := filepath.Join(t.TempDir(), "patch.pck")
+		runExport(t, project, "--export-patch", "lean", patch, "--patches", filepath.Join(lean, "game.pck"))
+		if strings.Contains(read(t, patch), before) {
+			t.Error("the patch holds the whole script, not a delta")
+		}
+		mods := []string{autumnMod()}
+		for range 40 {
+			mods = append(mods, newMod(t, ""))
+		}
+		r := play(t, lean, t.TempDir(), request{"patches": []string{patch}, "mods": mods})
+		if r.want(t, "UP_TO_DATE", oak, oak); slices.Contains(r.After, "object.sign") || len(r.Messages) > 0 {
+			t.Errorf("got %+v", r)
+		}
+		opened, err := cache.Open(r.Cache)
+		must(t, err)
+		if billboards := opened.Manifest.Billboards; billboards["object.pine"].Bounds != billboards["object.palm1"].Bounds {
+			t.Error("the pine is not the patch's")
+		}
 	})
 
 	must(t, os.Remove(filepath.Join(project.Dir, "billboards.cache")))
@@ -111,6 +138,8 @@ func addAwkwardModels(t *testing.T, project godottest.Project) {
 		"defs/more.lua":           `for _, id in ipairs{"sign", "pebble"} do def.object[id] = { model = "res://models/" .. id .. ".gltf" } end`,
 		"dusk.lua":                "return { light = { sun = 0.1 } }",
 		"private/notes.lua":       "",
+		"drafts/.gdignore":        "",
+		"drafts/old/draft.lua":    "",
 	}
 	for _, name := range []string{"sign", "pebble"} {
 		files["models/"+name+".gltf"] = fmt.Sprintf(gltf, name)
@@ -126,11 +155,16 @@ func addAwkwardModels(t *testing.T, project godottest.Project) {
 func export(t *testing.T, project godottest.Project, preset string) string {
 	t.Helper()
 	folder := t.TempDir()
-	output := project.Run(t, godottest.Headless, "--quiet", "--export-pack", preset, filepath.Join(folder, "game.pck"))
+	runExport(t, project, "--export-pack", preset, filepath.Join(folder, "game.pck"))
+	return folder
+}
+
+func runExport(t *testing.T, project godottest.Project, args ...string) {
+	t.Helper()
+	output := project.Run(t, godottest.Headless, append([]string{"--quiet"}, args...)...)
 	if strings.Contains(output, "ERROR") || strings.Contains(output, "WARNING") {
 		t.Fatal(output)
 	}
-	return folder
 }
 
 // play runs an exported game for one bake, with its folder read-only. That does not stop root, so the

@@ -13,12 +13,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bakeatlas/bakeatlas/internal/godottest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
 )
 
 // sampleBillboards are the sample game's definitions that get a billboard.
 func sampleBillboards() []string {
-	return strings.Fields(`object.hut object.oak object.palm1 object.palm2 object.palm3 object.pine
+	return strings.Fields(`object.aspen object.hut object.oak object.palm1 object.palm2 object.palm3 object.pine
 		object.rock1 object.rock2 object.rock3`)
 }
 

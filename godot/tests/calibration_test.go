@@ -5,11 +5,12 @@ package tests
 import (
 	"maps"
 	"math"
+	"path"
 	"slices"
 	"testing"
 
-	"github.com/bakeatlas/bakeatlas/internal/godottest"
-	"github.com/bakeatlas/bakeatlas/internal/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
 )
 
 // marginPixels are shot around a sprite, so that a part that it left out shows.
@@ -19,6 +20,8 @@ func TestLitSpritesMatchTheEnginesPicturesOfTheirModels(t *testing.T) {
 	t.Parallel()
 	g := bakeSample(t, "return { billboard = { size = 128 } }", "")
 	ids := slices.Sorted(maps.Keys(g.cache.Manifest.Billboards))
+	// The run-time loader, which draws without mip levels, reads no scenes. The field test has those.
+	ids = slices.DeleteFunc(ids, func(id string) bool { return path.Ext(g.cache.Manifest.Billboards[id].Model) == ".tscn" })
 	var film roll
 	for _, id := range ids {
 		film.take(g.framedAsSprite(id))

@@ -8,12 +8,19 @@ import (
 
 	"github.com/bakeatlas/bakeatlas/bake"
 	"github.com/bakeatlas/bakeatlas/cache"
-	"github.com/bakeatlas/bakeatlas/internal/godottest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
 )
 
-// illustrate takes the picture of docs/choosing.md: in each row a model, and then each kind.
-func (s *scene) illustrate() {
-	columns := []string{"single", "single", "ring", "hemisphere", "relit", "both"}
+// illustrateQualities takes the picture of docs/choosing.md: in each row a model, and then each quality's billboard.
+func illustrateQualities(t *testing.T) {
+	s := &scene{renderer: godottest.ForwardPlus, game: bakeSample(t, "return {}", `
+		for _, name in ipairs({ "palm1", "oak", "hut" }) do
+			local model = def.object[name].model
+			def.single[name] = { model = model, billboard = { size = 128 } }
+			def.medium[name] = { model = model, billboard = { quality = "medium" } }
+			def.high[name] = { model = model, billboard = { quality = "high" } }
+		end`)}
+	columns := []string{"single", "single", "medium", "high"}
 	var pictures []*picture
 	for _, row := range []struct {
 		model      string
@@ -32,7 +39,8 @@ func (s *scene) illustrate() {
 			pictures = append(pictures, s.take(view))
 		}
 	}
-	s.expect("choosing.png", func(t *testing.T) { writeSheet(t, "choosing.png", len(columns), pictures) })
+	s.develop(t, newProject(t), s.renderer)
+	writeSheet(t, "choosing.png", len(columns), pictures)
 }
 
 func TestBillboardsOnlySettingsGiveSpritesThatAreSharpFromCloseBy(t *testing.T) {

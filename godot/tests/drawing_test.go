@@ -7,7 +7,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/bakeatlas/bakeatlas/internal/godottest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
 )
 
 // kinds adds billboards of every kind to the sample game, as "<kind>.<model>".
@@ -53,6 +53,9 @@ func (s *scene) expectLikeModel(name string, billboard shot, bound difference) {
 
 func TestTheAddonDraws(t *testing.T) {
 	t.Parallel()
+	if *update {
+		t.Run("choosing.png", illustrateQualities)
+	}
 	g := bakeSample(t, "return {}", kinds)
 	var compressed []game
 	for _, encoding := range []string{"bc3", "bc7"} {
@@ -75,9 +78,6 @@ func TestTheAddonDraws(t *testing.T) {
 			s.batching()
 			for _, other := range compressed {
 				s.blocks(other)
-			}
-			if *update && renderer == godottest.ForwardPlus {
-				s.illustrate()
 			}
 			s.develop(t, newProject(t), renderer)
 			for _, c := range s.checks {
@@ -102,8 +102,8 @@ func (s *scene) oneView() {
 			expectNear(t, share, 1, 0.1)
 		})
 	}
-	front, side := s.take(s.portrait("single.palm1")), s.take(s.portrait("single.palm1").from(130, 0))
-	s.expect("turns to face the camera", func(t *testing.T) { compare(side, front).expectWithin(t, difference{0.01, 0.01, 0.01, 1}) })
+	// The palm leans, so from behind it must lean the other way.
+	s.expectLikeModel("single.palm1 covers its model from behind", s.portrait("single.palm1").from(180, 0), difference{0.2, 0.05, 0.1, 20})
 }
 
 func (s *scene) placement() {
@@ -171,15 +171,18 @@ func (s *scene) severalViews() {
 		}
 	}
 	turned := s.portrait("hemisphere.palm1").from(0, 0)
-	turned.Objects[0].Rotation[1] = 140
+	turned.Objects[0].Rotation[1], turned.Light.Yaw = 140, turned.Light.Yaw+140
 	ours, same := s.take(turned), s.take(s.portrait("hemisphere.palm1").from(-140, 0))
 	s.expect("picks frames in the instance's own space", func(t *testing.T) {
 		compare(ours, same).expectWithin(t, difference{0.02, 0.02, 0.02, 1})
 	})
 
+	// At one sample a pixel, a wall's edge that crosses a column of pixels would count as a snap.
+	fine := s.portrait("ring.hut")
+	fine.Zoom = 2
 	// Frames are at 10 and 40 degrees: the nearest changes at 25, and the pair at 40.
 	for _, yaw := range []float64{25, 40} {
-		before, after := s.take(s.portrait("ring.hut").from(yaw-0.2, 0)), s.take(s.portrait("ring.hut").from(yaw+0.2, 0))
+		before, after := s.take(fine.from(yaw-0.2, 0)), s.take(fine.from(yaw+0.2, 0))
 		s.expect(fmt.Sprintf("a ring does not snap at %v degrees", yaw), func(t *testing.T) {
 			compare(before, after).expectWithin(t, difference{0.02, 0.01, 0.01, 1.5})
 		})
@@ -246,6 +249,12 @@ func (s *scene) shadows() {
 			expectAbove(t, ours.mean(pixel.luminance), 0.95*model.mean(pixel.luminance))
 		})
 	}
+	backlit := s.portrait("both.oak")
+	backlit.Light.Shadows, backlit.Light.Yaw, backlit.Light.Pitch = true, 140, 30
+	ours, model := s.take(backlit), s.take(backlit.as(asModel))
+	s.expect("both.oak is as dark as its model against the sun", func(t *testing.T) {
+		expectNear(t, ours.mean(pixel.luminance)/model.mean(pixel.luminance), 1, 0.12)
+	})
 }
 
 func (s *scene) blocks(compressed game) {

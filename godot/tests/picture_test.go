@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/bakeatlas/bakeatlas/internal/godottest"
-	"github.com/bakeatlas/bakeatlas/internal/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
 )
 
 var update = flag.Bool("update", false, "write the pictures in docs/images")

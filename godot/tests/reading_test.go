@@ -16,8 +16,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bakeatlas/bakeatlas/internal/export"
-	"github.com/bakeatlas/bakeatlas/internal/godottest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
+	"github.com/bakeatlas/bakeatlas/internal/view/export"
 )
 
 // answer is what project/open.gd says about a cache.
@@ -54,7 +54,7 @@ func TestABadCacheOrIdGivesAnErrorValueAndAMessage(t *testing.T) {
 		{"empty", []byte{}, corrupt, "cut short"},
 		{"cut short", whole[:len(whole)/2], corrupt, "cut short"},
 		{"another kind", bytes.Repeat([]byte("<html>"), 20), "File unrecognized", "not a billboard cache"},
-		{"newer", manifest(`"format":1`, `"format":2`), "Unavailable", "format 2"},
+		{"newer", manifest(`"format":1`, `"format":99`), "Unavailable", "format 99"},
 		{"flipped bit", flipped, corrupt, "cannot be read"},
 		{"no JSON", manifest(`{`, `[`), corrupt, "manifest.json"},
 		{"page out of range", manifest(`"page":0`, `"page":99`), corrupt, `"page"`},
@@ -117,18 +117,18 @@ func rewrite(t *testing.T, archive []byte, name string, edit func([]byte) []byte
 
 func TestTheEnginesDecoderAgreesWithExport(t *testing.T) {
 	t.Parallel()
-	const relit = `def.object.oak.billboard = { shading = "relit" }`
-	// BC7 is defined to the bit. BC3 leaves the rounding of its 5-bit ends and their blends to the decoder.
-	tolerance := map[string]int{"bc3": 2, "bc7": 0}
+	const relit = `def.object.oak.billboard = { shading = "relit" } def.object.hut.billboard = { quality = "medium", views = 2 }`
+	// BC7 is defined to the bit. The others leave the rounding of blends, and of 5-bit ends, to the decoder.
+	tolerance := map[string]int{".bc1": 2, ".bc3": 2, ".bc4": 1, ".bc7": 0, ".png": 0}
 	project := newProject(t)
-	for encoding, steps := range tolerance {
+	for _, encoding := range []string{"bc3", "bc7"} {
 		g := bakeSample(t, fmt.Sprintf("return { compress = %q, billboard = { size = 32 } }", encoding), relit)
 		exported := t.TempDir()
 		_, err := export.Write(g.cache, exported, export.Options{})
 		must(t, err)
 		project.Script(t, godottest.Headless, "decode.gd", g.path)
 		for number, page := range g.cache.Manifest.Pages {
-			for name := range page.Maps {
+			for name, file := range page.Maps {
 				want := readPNG(t, filepath.Join(exported, fmt.Sprintf("page%d.%s.png", number, name)))
 				for level := 1; level < page.Levels; level++ {
 					smaller, err := g.cache.Image(number, name, level)
@@ -141,7 +141,7 @@ func TestTheEnginesDecoderAgreesWithExport(t *testing.T) {
 				for i, value := range want {
 					worst = max(worst, int(max(value, got[i])-min(value, got[i])))
 				}
-				if worst > steps {
+				if steps := tolerance[filepath.Ext(file)]; worst > steps {
 					t.Errorf("%s, page %d, %s: off by %d steps, want at most %d", encoding, number, name, worst, steps)
 				}
 			}

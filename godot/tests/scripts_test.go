@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bakeatlas/bakeatlas/internal/godottest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
 )
 
 // strictWarnings are the engine's default warnings and those about types, without the two that forbid
@@ -28,6 +28,7 @@ func TestEveryScriptIsTypedAndFreeOfWarnings(t *testing.T) {
 	t.Parallel()
 	project := godottest.NewProject(t, "godot/tests/project")
 	project.Copy(t, "godot/demo", "demo")
+	project.Copy(t, "godot/tests/world", "world")
 	project.Import(t)
 	// Warnings in addons are hidden unless a rule says otherwise.
 	settings := "[debug]\ngdscript/warnings/directory_rules={\"res://addons\": 1}\n"

@@ -14,7 +14,7 @@ import (
 
 	"github.com/bakeatlas/bakeatlas/bake"
 	"github.com/bakeatlas/bakeatlas/cache"
-	"github.com/bakeatlas/bakeatlas/internal/godottest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
 )
 
 // shot is one picture for project/shoot.gd to take.
@@ -27,12 +27,17 @@ type shot struct {
 	Height  int         `json:"height"`
 	// Zoom is the number of samples along a pixel's side.
 	Zoom     int        `json:"zoom"`
+	MSAA     bool       `json:"msaa"`
 	Tint     [3]float64 `json:"tint"`
 	Exposure float64    `json:"exposure"`
 	// Fog is the density of a red fog.
 	Fog float64 `json:"fog"`
 	// Ground is a white floor at height 0.
 	Ground bool `json:"ground"`
+	// Outdoors has the engine's default sky in place of the light's, and a sun's default shadows.
+	Outdoors bool `json:"outdoors"`
+	// Torch is where an omni light stands, unless that is the origin.
+	Torch [3]float64 `json:"torch"`
 	// ChunkMode and Fade are for the one chunk that holds all objects of the form asChunk.
 	ChunkMode int     `json:"chunkMode"`
 	Fade      float64 `json:"fade"`
@@ -44,6 +49,8 @@ const (
 	asBillboard = "billboard"
 	asSwitch    = "switch"
 	asChunk     = "chunk"
+	// asFar is a billboard with its page's far material.
+	asFar = "far"
 )
 
 // The values of BillboardChunk.Mode.
@@ -95,12 +102,16 @@ type game struct {
 }
 
 // bakeSample bakes the sample game with settings of its own, and Lua that runs after its definitions.
-func bakeSample(t *testing.T, settings, lua string) game {
+// Further models are res://models/test0.glb, and so on.
+func bakeSample(t *testing.T, settings, lua string, models ...[]byte) game {
 	t.Helper()
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS(filepath.Join(godottest.Root(), "testdata", "game"))))
 	must(t, os.WriteFile(filepath.Join(dir, "defs", "zz_test.lua"), []byte(lua), 0o644))
 	must(t, os.WriteFile(filepath.Join(dir, "settings.lua"), []byte(settings), 0o644))
+	for i, model := range models {
+		must(t, os.WriteFile(filepath.Join(dir, "models", fmt.Sprintf("test%d.glb", i)), model, 0o644))
+	}
 	result, err := bake.Run(t.Context(), bake.Options{Game: dir, Settings: filepath.Join(dir, "settings.lua"), Strict: true})
 	if err != nil {
 		t.Fatal(err, result.Messages)

@@ -8,7 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/bakeatlas/bakeatlas/glb"
-	"github.com/bakeatlas/bakeatlas/internal/gltftest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 )
 
 func TestAMarkedModelDiffersOnlyInWhatFollowsItsImages(t *testing.T) {

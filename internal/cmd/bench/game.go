@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bakeatlas/bakeatlas/internal/sample"
+	"github.com/bakeatlas/bakeatlas/internal/testing/sample"
 )
 
 // spriteSize is the longer side of a billboard, in pixels, unless a section says otherwise.

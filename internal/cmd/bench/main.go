@@ -21,7 +21,7 @@ type settings struct {
 	models, engine, only string
 	generate, runs       int
 
-	copies, triangles, textureSide, definitions, edits int
+	copies, triangles, textureSide, definitions, mods, edits int
 }
 
 // bench is one run of the benchmark.
@@ -48,8 +48,12 @@ func sections() []section {
 		{"large", (*bench).largeGame},
 		{"scan", (*bench).hugeModel},
 		{"definitions", (*bench).manyDefinitions},
+		{"mods", (*bench).manyMods},
 		{"edits", (*bench).randomEdits},
 		{"views", (*bench).manyViews},
+		{"rings", (*bench).compressedRings},
+		{"quality", (*bench).qualities},
+		{"chunk", (*bench).chunkEdits},
 		{"watch", (*bench).saveToBrowser},
 	}
 }
@@ -73,6 +77,7 @@ func main() {
 	flag.IntVar(&s.triangles, "triangles", 2_000_000, "the triangles of the one huge model")
 	flag.IntVar(&s.textureSide, "texture", 4096, "the side of its textures, in `pixels`")
 	flag.IntVar(&s.definitions, "definitions", 20_000, "how many definitions the game of many definitions has")
+	flag.IntVar(&s.mods, "mods", 30, "how many mods the player with fewer has; the other has ten times as many")
 	flag.IntVar(&s.edits, "edits", 500, "how many random edits to bake")
 	flag.Parse()
 	if err := run(s, os.Stdout); err != nil {
@@ -88,7 +93,7 @@ func run(s settings, out io.Writer) (err error) {
 			return fmt.Errorf("there is no section %q; choose from %s", name, strings.Join(sectionNames(), ","))
 		}
 	}
-	if min(s.generate, s.runs, s.copies, s.triangles, s.textureSide, s.definitions, s.edits) < 1 {
+	if min(s.generate, s.runs, s.copies, s.triangles, s.textureSide, s.definitions, s.mods, s.edits) < 1 {
 		return errors.New("every count must be at least 1")
 	}
 	b := &bench{settings: s, out: out}

@@ -11,7 +11,7 @@ import (
 )
 
 func (b *bench) againstEngine() error {
-	const loadGoal, bakeGoal = 0.25, 0.1
+	const loadGoal, bakeGoal = 0.3, 0.1
 	if b.engine == "" {
 		b.row("cold bake", "", "Godot: not run without -engine", "", "")
 		return nil

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/bakeatlas/bakeatlas/internal/sample"
+	"github.com/bakeatlas/bakeatlas/internal/testing/sample"
 )
 
 func (b *bench) largeGame() error {

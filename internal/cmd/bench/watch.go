@@ -12,8 +12,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/bakeatlas/bakeatlas/internal/browser"
-	"github.com/bakeatlas/bakeatlas/internal/sample"
+	"github.com/bakeatlas/bakeatlas/internal/testing/chromium"
+	"github.com/bakeatlas/bakeatlas/internal/testing/sample"
 )
 
 // saveToBrowser saves the sample game's oak with red leaves and with green ones in turn, and waits for
@@ -22,8 +22,8 @@ func (b *bench) saveToBrowser() error {
 	const what, goalSeconds = "sample game: from saving a model to the browser", 1
 	// Long enough for the watcher to be done with the cache that it has just written.
 	const pauseBetweenSaves = 500 * time.Millisecond
-	tab, stopBrowser, err := browser.Start(time.Duration(1+b.runs) * time.Minute)
-	if errors.Is(err, browser.ErrMissing) {
+	tab, stopBrowser, err := chromium.Start(time.Duration(1+b.runs) * time.Minute)
+	if errors.Is(err, chromium.ErrMissing) {
 		b.row(what, "", "not run without Chromium", "", "")
 		return nil
 	} else if err != nil {
@@ -56,7 +56,7 @@ func (b *bench) saveToBrowser() error {
 		if err := writeFile(oak, oaks[run%2]); err != nil {
 			return err
 		}
-		if err := browser.Until(tab, fmt.Sprintf("(([red, green]) => red %c green)(%s)", "><"[run%2], browser.MeanColor("#large"))); err != nil {
+		if err := chromium.Until(tab, fmt.Sprintf("(([red, green]) => red %c green)(%s)", "><"[run%2], chromium.MeanColor("#large"))); err != nil {
 			return err
 		}
 		times = append(times, time.Since(start))

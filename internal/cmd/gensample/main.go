@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/bakeatlas/bakeatlas/internal/sample"
+	"github.com/bakeatlas/bakeatlas/internal/testing/sample"
 )
 
 func main() {

@@ -144,8 +144,10 @@ func TestRelease(t *testing.T) {
 	subtest("the binary is static and tells its version", func(b bench) { b.checkBinary(unpacked) })
 	subtest("each archive has the licences", func(b bench) { b.checkLicences(prefix+"-linux-amd64", prefix+"-windows-amd64", addonFolder) })
 	subtest("files are confined, watched and replaced safely on Windows", func(b bench) {
+		// Unlike Windows, Wine never tells a watch that its own folder was deleted, so there the slow looks have to help.
 		b.run(b.checkout, append(environment("windows-amd64"), windows...),
-			"go", "test", "-trimpath", "-vet=off", "-exec", wine, "./internal/gamefs", "./internal/safefile", "./internal/watch")
+			"go", "test", "-trimpath", "-vet=off", "-exec", wine, "-skip", "SeenByItsEventsAfterTheFoldersAbove",
+			"./internal/input/gamefs", "./internal/cachefile/safefile", "./internal/input/watch")
 	})
 	subtest("a mod dropped on the script is baked on Windows", func(b bench) { b.dropModOnScript(wine, windows) })
 	sameBytes("Windows", windows, given(wine, prefix+"-windows-amd64/bakeatlas.exe"))
@@ -158,7 +160,7 @@ func TestRelease(t *testing.T) {
 }
 
 func (b bench) checkBinary(path string) {
-	if got := b.run(b.dir, nil, path, "version"); !strings.HasPrefix(got, "bakeatlas "+testVersion+", cache format 1") {
+	if got := b.run(b.dir, nil, path, "version"); !strings.HasPrefix(got, "bakeatlas "+testVersion+", cache format 2") {
 		b.t.Errorf("it says %q", got)
 	}
 	binary, err := elf.Open(path)

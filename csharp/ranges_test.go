@@ -1,0 +1,51 @@
+//go:build integration
+
+package csharp
+
+import (
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
+)
+
+// staged has three stages on one page, another page, and a model that lies beside its origin.
+const staged = `
+local o = def.object
+for name, metres in pairs{ palm1 = 30, palm2 = 44, palm3 = 50, oak = 74, pine = 200 } do o[name].billboard = { distance = metres } end
+o.rock1.billboard = { views = 3, distance = 60 }
+o.hut.onBake = function(stage) for _, part in ipairs(stage:objects()) do part.transform.position.x = 20 end end`
+
+func compareRanges(t *testing.T, tests runner, project godottest.Project) {
+	t.Helper()
+	random, kinds := rand.New(rand.NewPCG(1, 1)), map[string][3][12]float32{}
+	for _, name := range []string{"palm1", "palm2", "palm3", "oak", "pine", "rock1", "hut", "absent"} {
+		var placements [3][12]float32
+		for i := range 36 {
+			// A basis of any kind, and an origin within 64 m.
+			placements[i/12][i%12] = (random.Float32() - 0.5) * []float32{2, 64}[i%12/9]
+		}
+		kinds["object."+name] = placements
+	}
+	objects, err := json.Marshal(kinds)
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := bakeSample(t, staged, "none")
+	_, printed, _ := strings.Cut(project.Script(t, godottest.Headless, "ranges.gd", path, string(objects)), "ranges: ")
+	var rows [2][][]float64
+	for i, text := range []string{printed, tests.run(t, "ranges", path, string(objects))} {
+		if err := json.NewDecoder(strings.NewReader(text)).Decode(&rows[i]); err != nil {
+			t.Fatalf("%v in %s", err, text)
+		}
+	}
+	const millimetre = 0.001
+	agree := slices.EqualFunc(slices.Concat(rows[0]...), slices.Concat(rows[1]...), func(a, b float64) bool { return math.Abs(a-b) < millimetre })
+	if !agree || len(rows[0]) != len(kinds) {
+		t.Errorf("the addon gives %v\nand the library %v", rows[0], rows[1])
+	}
+}

@@ -1,0 +1,113 @@
+//go:build integration
+
+package tests
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/bakeatlas/bakeatlas/internal/testing/formula"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
+)
+
+// shaderCopies read a case's numbers from v, and write their results to r. They can call what the
+// files in formulaShader define.
+var shaderCopies = map[formula.Copy]string{
+	// The addon's table has 12 steps and 128 samples.
+	{File: "lobe_albedo", Columns: "whole", Tolerance: 0.02}: `r[0] = 1.0 / energy_compensation(vec3(1.0), v[1], v[0]).x;`,
+	// The shader takes the cosines to be spread evenly.
+	{File: "mean_cosine", Tolerance: 0.03}: `r[0] = mean_cosine(v[0] * level(0.0), level(v[1]));`,
+	// One widened lobe stands for all the normals. Head-on to a glossy ball it is two fifths too bright, which is not tested.
+	{File: "ball_highlight", Tolerance: 0.012}: `r[0] = ggx(level(0.0) * 2.0 / 3.0, level(v[1]), level(0.0), level(v[1] / 2.0), v[0]);`,
+	// The engine alone can call light(), so its terms are put together here. A sun of energy 1 is pi.
+	{File: "sunlight", Tolerance: 0.005}: `
+		vec3 n = level(0.0); vec3 sun = level(v[3]); vec3 view = level(v[4]); vec3 halfway = normalize(sun + view);
+		float f0 = mix(DIELECTRIC_REFLECTANCE, v[0], v[2]);
+		float fresnel = mix(f0, 1.0, schlick(dot(sun, halfway))) * energy_compensation(vec3(f0), view.z, v[1]).x;
+		float diffuse = burley(mean_cosine(n, sun), mean_cosine(n, view), dot(sun, halfway), v[1]);
+		r[0] = PI * (v[0] * (1.0 - v[2]) * diffuse + fresnel * ggx(n, sun, view, halfway, v[1]));`,
+	// From a frame's own direction, that frame has all the weight.
+	{File: "octahedral", Columns: "frame", Tolerance: 0.005}: `
+		Entry entry; entry.views = VIEWS_HEMISPHERE + int(v[0]); entry.count = int(v[1]);
+		vec2 around = vec2(v[3], v[5] + 1e-9);
+		Choice choice = choose_on_grid(entry, normalize(around), vec2(v[4], length(around)));
+		r[0] = dot(vec3(choice.frames), choice.weights);`,
+	{File: "between_rows", Tolerance: 0.001}: `
+		Choice choice = choose_between_rows(Row(0, 6, 0.0, 0.0), Row(6, 3, 0.0, 1.0), v[0] / 360.0, v[1], vec2(0.0));
+		for (int i = 0; i < 9; i++) { r[i] = dot(vec3(equal(choice.frames, ivec3(i))), choice.weights); }`,
+	{File: "camera_axes", Tolerance: 1e-4}: `
+		mat3 axes = view_basis(level(v[0]).xz, level(v[1]).xz);
+		for (int i = 0; i < 9; i++) { r[i] = axes[i / 3][i % 3]; }`,
+	{File: "instance_buffer", Columns: "index"}: `r[0] = float(entry_place(vec4(v[27], v[28], v[29], v[30])) / ENTRY_TEXELS);`,
+}
+
+// scriptCopies read a case's numbers from v, and return their results.
+var scriptCopies = map[formula.Copy]string{
+	{File: "camera_axes", Tolerance: 1e-5}: `
+	var frame = load(INTERNAL + "sprite.gd").Frame.new()
+	frame.yaw = deg_to_rad(v[0])
+	frame.pitch = deg_to_rad(v[1])
+	var axes = frame.basis()
+	return range(9).map(func(i): return axes[i / 3][i % 3])`,
+	{File: "instance_buffer"}: `
+	var columns = [3, 6, 9, 12].map(func(i): return Vector3(v[i], v[i + 1], v[i + 2]))
+	var transforms: Array[Transform3D] = [Transform3D(columns[0], columns[1], columns[2], columns[3])]
+	return Array(load(INTERNAL + "instance_buffer.gd").of_billboards(transforms, int(v[0]), v[1], v[2]))`,
+}
+
+const formulaShader = `shader_type canvas_item;
+render_mode blend_disabled, unshaded;
+#include "res://addons/bakeatlas/internal/table.gdshaderinc"
+#include "res://addons/bakeatlas/internal/views.gdshaderinc"
+#include "res://addons/bakeatlas/internal/relight.gdshaderinc"
+uniform highp sampler2D cases : filter_nearest;
+vec3 level(float yaw) { return vec3(sin(radians(yaw)), 0.0, cos(radians(yaw))); }
+void fragment() {
+	float v[32];
+	float r[32];
+	for (int i = 0; i < textureSize(cases, 0).x; i++) { v[i] = texelFetch(cases, ivec2(i, int(FRAGCOORD.y)), 0).r; }
+	%s
+	COLOR = unpackUnorm4x8(floatBitsToUint(r[int(FRAGCOORD.x)]));
+}`
+
+const formulaScript = `const INTERNAL = "res://addons/bakeatlas/internal/"
+static func compute(v):%s
+`
+
+func TestTheAddonsFormulasGiveTheExpectedNumbers(t *testing.T) {
+	t.Parallel()
+	type job struct {
+		Code     string
+		IsShader bool
+		Rows     [][]float64
+		Results  int
+		copy     formula.Copy
+	}
+	var jobs []job
+	for c, body := range shaderCopies {
+		jobs = append(jobs, job{fmt.Sprintf(formulaShader, body), true, c.Rows(t), len(c.Want(t)[0]), c})
+	}
+	for c, body := range scriptCopies {
+		jobs = append(jobs, job{Code: fmt.Sprintf(formulaScript, body), Rows: c.Rows(t), copy: c})
+	}
+	text, err := json.Marshal(jobs)
+	must(t, err)
+	path := filepath.Join(t.TempDir(), "jobs.json")
+	must(t, os.WriteFile(path, text, 0o644))
+	output := newProject(t).Script(t, godottest.ForwardPlus, "formulas.gd", path)
+	answers := strings.Split(output, "\nresults ")[1:]
+	if len(answers) != len(jobs) {
+		t.Fatalf("want results of %d formulas:\n%s", len(jobs), output)
+	}
+	for i, job := range jobs {
+		t.Run(fmt.Sprintf("%s, shader=%v", job.copy.File, job.IsShader), func(t *testing.T) {
+			var got [][]float64
+			must(t, json.NewDecoder(strings.NewReader(answers[i])).Decode(&got))
+			job.copy.Compare(t, got)
+		})
+	}
+}

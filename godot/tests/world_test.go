@@ -1,0 +1,168 @@
+//go:build integration
+
+package tests
+
+import (
+	"maps"
+	"math"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/bakeatlas/bakeatlas/bake"
+	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
+)
+
+// span is the least and the greatest that a figure may be.
+type span [2]float64
+
+func near(value, tolerance float64) span { return span{value - tolerance, value + tolerance} }
+
+var none, samePicture, oneBillboard, oneModel = span{0, 0}, span{0, 0.005}, span{1, 8}, span{100, math.Inf(1)}
+
+// worldFigures has, for each script in the folder world, all that it reports.
+var worldFigures = map[string]map[string]span{
+	"edits": {
+		"edited chunk, switching":                          samePicture,
+		"edited chunk, cross-fading":                       samePicture,
+		"pixels of a removed object":                       none,
+		"change by stale handles":                          none,
+		"pixels of an object removed after a second build": none,
+	},
+	"detail": {
+		"least share of a scene's triangles": {0.9, math.Inf(1)},
+		// This shows that the importer does strip the oak, so that the next figure proves something.
+		"oak's area at the switch, as a scene":        {0, 0.8},
+		"oak's area at the switch, in a chunk":        {0.95, 1.05},
+		"oak's area at the switch, in a node":         {0.95, 1.05},
+		"oak's area at the switch, built by a thread": {0.95, 1.05},
+		"share of triangles with a low lod_bias":      {0, 0.5},
+	},
+	"looks": {
+		// A lit sprite holds the gloss of its leaves, which is coloured with them.
+		"green of a coloured billboard, over the right one":       near(1, 0.07),
+		"green of a coloured model, over the right one":           near(1, 0.01),
+		"green of a coloured relit billboard, over the right one": near(1, 0.03),
+		"red of a coloured model, over the plain one's":           near(1, 0.01),
+		"red of a coloured billboard, over the plain one's":       near(1, 0.01),
+		"red of a coloured relit billboard, over the plain one's": near(1, 0.01),
+		"change in the game's own model":                          none,
+		"change by white, with unused vertex colours":             none,
+		"blue that custom data gives a model":                     near(1, 0.01),
+		"metres that a near model leans":                          near(0.5, 0.05),
+		"lean of object.oak":                                      near(0.2, 0.02),
+		"lean of relit.oak":                                       near(0.2, 0.02),
+		"change of what does not sway":                            none,
+		// The oak's middle is 6 m high, and gusts span about 0.8 of the wind.
+		"metres between calm and gust":                 near(6*0.2*0.8, 0.25),
+		"metres that the game's code moves object.oak": near(2, 0.1),
+		"metres that the game's code moves relit.oak":  near(2, 0.1),
+		"blue that the game's code gives object.oak":   near(1, 0.01),
+		"blue that the game's code gives relit.oak":    near(1, 0.01),
+	},
+	"ranges": {
+		"triangles before and after a zoom, fade 0":  oneBillboard,
+		"triangles before and after a zoom, fade 10": oneBillboard,
+		"triangles during a zoom, fade 0":            oneModel,
+		"triangles during a zoom, fade 10":           oneModel,
+		"distance scale of a camera":                 near(8, 0.001),
+		// smoothstep leaves 0.35 at 0.6 of the way. A model fades by its surface, which is nearer than its middle.
+		"share of a small billboard half way out":                            near(0.35, 0.05),
+		"share of a small model half way out":                                near(0.35, 0.05),
+		"share of a small model with a billboard half way out":               {0.35, 0.8},
+		"pixels and triangles of a small billboard beyond that":              none,
+		"pixels and triangles of a small model beyond that":                  none,
+		"pixels and triangles of a small model with a billboard beyond that": none,
+		"share of a billboard that is not small":                             near(1, 0.05),
+		"share of a model that is not small":                                 near(1, 0.05),
+		"share of a model with a billboard that is not small":                near(1, 0.05),
+		"triangles of a switch at twice its distance":                        oneBillboard,
+		"triangles of that switch at a scale of 3":                           oneModel,
+	},
+	"meshes": {
+		"plain mesh in a MeshInstance3D":            samePicture,
+		"plain mesh in any MultiMesh":               samePicture,
+		"plain mesh in a GridMap":                   samePicture,
+		"bytes of a saved scene":                    {100, 500},
+		"loaded scenes":                             samePicture,
+		"difference that the mod makes":             {0.5, math.Inf(1)},
+		"loaded scenes after a mod's swap":          samePicture,
+		"loaded scenes after a rebake":              samePicture,
+		"loaded scenes after damage":                samePicture,
+		"problems in making scenes":                 none,
+		"bytes of a model-and-billboard scene":      {100, 2000},
+		"levels that Terrain3D finds":               {2, 2},
+		"Terrain3D's copy of ModelLOD0":             samePicture,
+		"Terrain3D's copy of BillboardLOD1":         samePicture,
+		"metres between the levels' centres":        none,
+		"triangles of that scene before its switch": oneModel,
+		"triangles of that scene after its switch":  oneBillboard,
+		"joined mesh of mirrored and turned parts":  {0, 0.02},
+	},
+}
+
+// worldErrors counts the errors that the scripts cause on purpose.
+var worldErrors = map[string]int{"the chunk has no object": 8}
+
+// newWorld is the sample game as a Godot project, imported by the editor and then baked.
+func newWorld(t *testing.T) godottest.Project {
+	t.Helper()
+	project := godottest.NewProject(t, "godot/tests/world")
+	project.Copy(t, "testdata/game", ".")
+	project.Import(t)
+	modded := bake.Options{
+		Game: project.Dir, Base: project.Dir,
+		Mods: []string{filepath.Join(project.Dir, "mod")}, Cache: filepath.Join(project.Dir, "modded.cache"),
+	}
+	for _, options := range []bake.Options{{Game: project.Dir}, modded} {
+		if result, err := bake.Run(t.Context(), options); err != nil || result.Incomplete {
+			t.Fatal(err, result.Messages)
+		}
+	}
+	return project
+}
+
+func TestALivingWorld(t *testing.T) {
+	t.Parallel()
+	project := newWorld(t)
+	for _, renderer := range []godottest.Renderer{godottest.ForwardPlus, godottest.Compatibility} {
+		t.Run(string(renderer), func(t *testing.T) {
+			suites := slices.Sorted(maps.Keys(worldFigures))
+			output := project.Run(t, renderer, append([]string{"--fixed-fps", "60", "--script", "main.gd", "--"}, suites...)...)
+			for _, suite := range suites {
+				expectFigures(t, output, worldFigures[suite])
+			}
+			expectErrors(t, output, worldErrors)
+		})
+	}
+}
+
+func expectFigures(t *testing.T, output string, figures map[string]span) {
+	t.Helper()
+	for what, want := range figures {
+		_, rest, _ := strings.Cut(output, "figure: "+what+" = ")
+		text, _, _ := strings.Cut(rest, "\n")
+		if got, err := strconv.ParseFloat(text, 64); err == nil && got >= want[0] && got <= want[1] {
+			t.Logf("%s: %g", what, got)
+		} else {
+			t.Errorf("%s: %q, want %g to %g", what, text, want[0], want[1])
+		}
+	}
+}
+
+func expectErrors(t *testing.T, output string, wanted map[string]int) {
+	t.Helper()
+	others := len(regexp.MustCompile(`(?m)^ERROR`).FindAllString(output, -1))
+	for text, want := range wanted {
+		if got := strings.Count(output, text); got != want {
+			t.Errorf("%d errors say %q, want %d", got, text, want)
+		}
+		others -= want
+	}
+	if others != 0 {
+		t.Errorf("the engine complained:\n%s", output)
+	}
+}

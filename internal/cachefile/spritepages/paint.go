@@ -1,0 +1,134 @@
+package spritepages
+
+import (
+	"bytes"
+	"context"
+	"hash/crc32"
+	"image"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/cachezip"
+)
+
+// bandBytes is about how much of a plane is drawn and compressed at a time. A band stays in the
+// processor's cache, no page is ever whole in memory, and all cores can work on one page.
+const bandBytes = 512 << 10
+
+// painter draws pages from their cells.
+type painter struct {
+	options Options
+	scratch *Scratch
+	buffers sync.Pool
+}
+
+// bandBuffers is the memory that one band needs.
+type bandBuffers struct {
+	canvas, cell []byte
+	png          pngEncoder
+}
+
+func newPainter(options Options, scratch *Scratch) *painter {
+	return &painter{options: options, scratch: scratch, buffers: sync.Pool{New: func() any { return &bandBuffers{} }}}
+}
+
+// band is some rows of one plane.
+type band struct {
+	plane int
+	// area is in bytes across, and in rows of pixels or blocks down.
+	area    image.Rectangle
+	encoded blob
+	// sum is that of a PNG's filtered rows, and checksum that of blocks.
+	sum      adler
+	checksum uint32
+}
+
+func (p *painter) paint(ctx context.Context, pg *page) ([]cachezip.PageFile, error) {
+	planes := pg.kind.planes()
+	var bands []band
+	for i, plane := range planes {
+		whole := plane.area(image.Rectangle{Max: pg.size})
+		rows := max(bandBytes/whole.Dx(), 1)
+		for top := 0; top < whole.Dy(); top += rows {
+			bands = append(bands, band{plane: i, area: image.Rect(0, top, whole.Dx(), top+rows).Intersect(whole)})
+		}
+	}
+	err := p.options.each(ctx, len(bands), func(i int) error { return p.paintBand(pg, planes[bands[i].plane], &bands[i]) })
+	if err != nil {
+		return nil, err
+	}
+	files := make([]cachezip.PageFile, len(planes))
+	for i, plane := range planes {
+		own := slices.DeleteFunc(slices.Clone(bands), func(b band) bool { return b.plane != i })
+		if plane.Encoding != "png" {
+			files[i] = joinBlocks(own)
+		} else if files[i], err = joinPNG(plane, pg.size, own); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+func (p *painter) paintBand(pg *page, plane plane, b *band) error {
+	buffers := p.buffers.Get().(*bandBuffers)
+	defer p.buffers.Put(buffers)
+	stride := b.area.Dx()
+	buffers.canvas = append(buffers.canvas[:0], make([]byte, stride*b.area.Dy())...)
+	for _, s := range pg.content {
+		for frame := range s.frames {
+			cell := plane.area(s.cell(frame, pg.kind.encoding))
+			shown := cell.Intersect(b.area)
+			if shown.Empty() {
+				continue
+			}
+			width := cell.Dx()
+			rows, err := s.cells[frame][b.plane].part((shown.Min.Y-cell.Min.Y)*width, (shown.Max.Y-cell.Min.Y)*width, &buffers.cell)
+			if err != nil {
+				return err
+			}
+			for y := range shown.Dy() {
+				copy(buffers.canvas[(shown.Min.Y-b.area.Min.Y+y)*stride+cell.Min.X:], rows[y*width:][:width])
+			}
+		}
+	}
+	var encoded []byte
+	var err error
+	if plane.Encoding == "png" {
+		encoded, b.sum, err = buffers.png.band(buffers.canvas, stride, plane.UnitBytes)
+	} else {
+		b.checksum = crc32.ChecksumIEEE(buffers.canvas)
+		encoded, err = buffers.png.deflate(buffers.canvas)
+	}
+	if err != nil {
+		return err
+	}
+	b.encoded, err = p.scratch.put(bytes.Clone(encoded))
+	return err
+}
+
+func joinBlocks(bands []band) cachezip.PageFile {
+	file := cachezip.PageFile{Deflated: true, PackedSize: int64(len(lastEmptyBlock))}
+	var parts []blob
+	// No band is larger than the first.
+	zeros := make([]byte, bands[0].area.Dx()*bands[0].area.Dy())
+	for _, b := range bands {
+		size := b.area.Dx() * b.area.Dy()
+		file.Checksum = joinChecksums(file.Checksum, b.checksum, zeros[:size])
+		parts, file.Size, file.PackedSize = append(parts, b.encoded), file.Size+int64(size), file.PackedSize+b.encoded.size
+	}
+	parts = append(parts, blob{memory: []byte(lastEmptyBlock)})
+	file.Open = func() io.Reader { return joinBlobs(parts) }
+	return file
+}
+
+func joinPNG(plane plane, page image.Point, bands []band) (cachezip.PageFile, error) {
+	parts, sum := []blob{{memory: pngStart(plane.Pixels(page), plane.UnitBytes)}}, emptyAdler()
+	for _, b := range bands {
+		parts, sum = append(parts, b.encoded), sum.then(b.sum)
+	}
+	parts = append(parts, blob{memory: pngEnd(sum)})
+	open, checksum := func() io.Reader { return joinBlobs(parts) }, crc32.NewIEEE()
+	size, err := io.Copy(checksum, open())
+	return cachezip.PageFile{Size: size, PackedSize: size, Checksum: checksum.Sum32(), Open: open}, err
+}

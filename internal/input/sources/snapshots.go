@@ -1,0 +1,46 @@
+package sources
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+const (
+	snapshotFolder = resScheme + "billboards.snapshots/"
+	snapshotSuffix = ".glb"
+)
+
+// IsScene says that the name is that of a scene or a mesh which Godot reads and package glb does not.
+func IsScene(name string) bool {
+	return slices.Contains([]string{".tscn", ".scn", ".escn", ".tres", ".res", ".mesh", ".multimesh", ".fbx", ".blend", ".obj", ".dae"},
+		strings.ToLower(path.Ext(name)))
+}
+
+// SnapshotOf names the file in which the addon keeps its snapshot of a res:// model.
+func SnapshotOf(model string) string {
+	return snapshotFolder + strings.TrimPrefix(model, resScheme) + snapshotSuffix
+}
+
+// ModelOf is the inverse of SnapshotOf. Any other file is its own model.
+func ModelOf(file string) string {
+	if rest, found := strings.CutPrefix(file, snapshotFolder); found && strings.HasSuffix(rest, snapshotSuffix) {
+		return resScheme + strings.TrimSuffix(rest, snapshotSuffix)
+	}
+	return file
+}
+
+// Project is the folder that holds res://, as the user gave it. It is empty for an exported game, whose
+// scenes are no longer the files that a snapshot came from.
+func (r *Roots) Project() string {
+	if _, err := r.res.Stat("project.binary"); err == nil || r.resIsPack {
+		return ""
+	}
+	return r.res.location
+}
+
+// Read gives a file's bytes, which are nil unless it Exists. The error is a fault of the moment.
+func (f *Files) Read(name string) (Source, []byte, error) {
+	found := f.read(name, false)
+	return found.Source, found.data, found.temporary
+}

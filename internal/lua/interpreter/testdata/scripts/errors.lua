@@ -1,0 +1,38 @@
+local function why(f, ...) show(select(2, pcall(f, ...))) end
+local t, none = {}, nil
+why(function() return missing.x end)
+why(function() missing.x = 1 end)
+why(function() return t.a.b end)
+why(function() missing() end)
+why(function() return t.a() end)
+why(function() t:method() end)
+why(function() local n = 1; n() end)
+why(function() return none + 1 end)
+why(function() return 1 - t.size end)
+why(function() return -missing end)
+why(function() return 2 ^ t end)
+why(function() return "a" .. missing .. "c" end)
+why(function() return t .. "c" end)
+why(function() return #missing end)
+why(function() return 1 < "2" end)
+why(function() return t <= {} end)
+why(function() t[nil] = 1 end)
+why(function() t[0 / 0] = 1 end)
+why(function() error("plain") end)
+why(function() error("bare", 0) end)
+why(function() local function blame() error("caller", 2) end
+  blame() end)
+why(function() error("100%d") end)
+why(function() assert(false, "told") end)
+why(function() assert(nil) end)
+why(function() string.rep() end)
+why(error, "direct"); why(error); why(error, t)
+show(xpcall(function(...) return ... end, print, 1, 2))
+show(xpcall(error, function(e) return e .. "!", 2 end, "x"))
+fails(function() local function deep() return 1 + deep() end deep() end)
+fails(function() return setmetatable({}, { __index = function(self, k) return self[k] .. "" end }).x end)
+fails(nil)
+for _, source in ipairs { "x =", "goto nowhere", "break", "::a:: ::a::", "goto a; local x; ::a:: x = 1",
+  "return '\\q'", "return 1e", "x = }", "function f() return ... end", "x = [[", "x = 'a", "x = 1 /// 2" } do
+  show((load(source)))
+end

@@ -1,0 +1,126 @@
+package survey
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/previous"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/state"
+	"github.com/bakeatlas/bakeatlas/internal/input/snapshot"
+	"github.com/bakeatlas/bakeatlas/internal/input/sources"
+	"github.com/bakeatlas/bakeatlas/internal/run/diag"
+	"github.com/bakeatlas/bakeatlas/internal/run/failure"
+)
+
+// locate decides whether a model is read from its snapshot, and recalls what is known of it.
+//
+// A snapshot is its model's only source, so that a sprite has the same key in an exported game, which
+// lacks the scene's files. Those are compared with the snapshot's record here, in every run.
+func (s *Surveyor) locate(m Model, old, base *previous.Cache) Model {
+	if !sources.IsImported(m.Name) {
+		return s.recall(m, old, base)
+	}
+	isProject, exists := s.input.Roots.Project() != "", s.files.Size(m.Name) > 0
+	file := sources.SnapshotOf(m.Name)
+	// In a project, the snapshot of a scene that is gone is only waiting to be removed.
+	if s.files.Size(file) == 0 || isProject && !exists && s.input.Base == "" {
+		if m = s.recall(m, old, base); m.Unshipped == "" && exists && sources.IsScene(m.Name) {
+			return s.withoutSnapshot(m, "has no snapshot")
+		}
+		return m
+	}
+	m.Snapshot = s.files.Canonical(file)
+	if isProject {
+		if why := s.whyStale(m); why != "" {
+			return s.withoutSnapshot(m, "needs a new snapshot, because "+why)
+		}
+	}
+	return s.recall(m, old, base)
+}
+
+func (s *Surveyor) withoutSnapshot(m Model, problem string) Model {
+	remedy := s.input.Renew
+	if s.input.Roots.Project() == "" {
+		remedy = "the game has to be exported with one, and with " + failure.ShipOption
+	}
+	text := fmt.Sprintf("%s %s; %s", m.Name, problem, remedy)
+	m.Record = state.Model{Failure: failure.Failure{What: failure.Model, Why: failure.Temporary, Text: text}, NeedsEngine: true}
+	return m
+}
+
+// whyStale is empty if the model's snapshot is that of today's files.
+func (s *Surveyor) whyStale(m Model) string {
+	_, file, err := s.files.Read(m.Snapshot)
+	if err != nil {
+		return err.Error()
+	}
+	record, err := snapshot.ParseRecord(file)
+	switch {
+	case err != nil:
+		return m.Snapshot + " is damaged"
+	case record.Revision != snapshot.Revision:
+		return "the one that it has is from another version of the addon"
+	case s.files.Canonical(record.Scene) != m.Name:
+		return "the one that it has is of " + record.Scene
+	}
+	for _, then := range record.Sources {
+		switch now := s.checksum(then); {
+		case now == then.Sum:
+		case now == sources.Missing && (s.input.Base != "" || strings.HasSuffix(then.Path, ".import")):
+			// An installed game need not have its sources, and a checkout may not have been imported yet.
+		case now == sources.Missing:
+			return then.Path + " is missing"
+		case then.Sum == sources.Missing:
+			return then.Path + " appeared"
+		case strings.HasPrefix(now, unreadable):
+			return then.Path + now
+		default:
+			return then.Path + " changed"
+		}
+	}
+	return ""
+}
+
+const unreadable = " cannot be read: "
+
+// checksum reads a file once, however many scenes use it. It may also be sources.Missing, or unreadable
+// with the cause.
+func (s *Surveyor) checksum(of snapshot.Source) string {
+	of.Sum = ""
+	return s.checksums.Get(of, func() (string, int) {
+		found, file, err := s.files.Read(of.Path)
+		switch {
+		case found.Exists():
+			return snapshot.Checksum(file, of.Section), 0
+		case found.Sum == sources.Missing:
+			return sources.Missing, 0
+		case err != nil:
+			return unreadable + errors.Unwrap(err).Error(), 0
+		}
+		return unreadable + found.Sum, 0
+	})
+}
+
+// WantedSnapshots names the models that Godot has to take a snapshot of. It says what to run for those
+// that have not failed with that advice. It holds a path of this machine, so the cache must not keep it.
+func (s *Surveyor) WantedSnapshots(models []Model) (names []string, advice []diag.Message) {
+	if s.input.Roots.Project() == "" {
+		return nil, nil
+	}
+	for _, m := range models {
+		if !m.Record.NeedsEngine {
+			continue
+		}
+		if names = append(names, m.Name); !m.Record.Failure.Remembered() {
+			continue
+		}
+		for _, r := range m.Requests {
+			advice = append(advice, diag.Message{
+				Level: diag.Warning, File: r.Field().File, Line: r.Field().Line, ID: r.Definition.Name,
+				Text: fmt.Sprintf("%s needs a snapshot to look as it does in the game; %s", m.Name, s.input.Renew),
+			})
+		}
+	}
+	return names, advice
+}

@@ -1,0 +1,57 @@
+package quality
+
+import (
+	"math"
+
+	"github.com/bakeatlas/bakeatlas/raster"
+)
+
+// MuchVariation is the raster.Sprite.Variation from which one view leaves four times the error that medium allows.
+const MuchVariation = 0.2
+
+// Spacing is how close together a billboard's views are near the horizon.
+type Spacing struct {
+	Frames int
+	// Degrees is the mean of the angles to the next view in the row, and to the next row.
+	Degrees float64
+}
+
+// Spacing is that of the layout's views.
+func (l Layout) Spacing() Spacing {
+	return Spacing{l.Frames(), (360/float64(l[0].Count) + l[1].Pitch - l[0].Pitch) / 2}
+}
+
+// SpacingOf takes the views that are nearest to the horizon for a row.
+func SpacingOf(views []raster.View) Spacing {
+	// Players are seldom so high that a row beyond farthestRow degrees would be missed.
+	const sameRow, farthestRow = 1, 60.0
+	level := views[0].Pitch
+	for _, view := range views {
+		if math.Abs(view.Pitch) < math.Abs(level) {
+			level = view.Pitch
+		}
+	}
+	count, above := 0, farthestRow
+	for _, view := range views {
+		if rise := view.Pitch - level; math.Abs(rise) < sameRow {
+			count++
+		} else if rise > 0 {
+			above = min(above, rise)
+		}
+	}
+	return Spacing{len(views), (360/float64(count) + above) / 2}
+}
+
+// Error is the share of their joint silhouette that only one of model and billboard is expected to cover,
+// in the mean over a player's directions. size is the billboard's, and onScreen is the model's Longest at
+// the switch, both in pixels.
+func (p Profile) Error(views Spacing, size int, onScreen float64) float64 {
+	// The factors are fitted to the engine's pictures, as docs/choosing.md describes.
+	texelInPixels, edge := onScreen/float64(size), p.Edge*trialSize/float64(size)
+	ofSize := float64(0.088*edge*texelInPixels) + float64(p.Fine*(0.19+float64(0.16*texelInPixels)))
+	ofViews := (float64(0.23*p.Edge) + float64(0.175*p.Hidden)) * views.Degrees / (2 * trialStep)
+	if views.Frames == 1 {
+		ofViews = float64(0.75 * p.Variation)
+	}
+	return min(ofSize+ofViews, 1)
+}

@@ -1,0 +1,152 @@
+//go:build integration
+
+package preview
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/bakeatlas/bakeatlas/bake"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
+)
+
+// difference is a JavaScript expression for how the panel's two pictures differ: the share of their joint
+// silhouette that only one covers, and the greatest mean difference of a channel where both do.
+const difference = `((a, b) => {
+	let joint = 0, both = 0;
+	const sums = [0, 0, 0];
+	for (let at = 0; at < a.length; at += 4) {
+		joint += Math.max(a[at + 3], b[at + 3]) / 255;
+		both += Math.min(a[at + 3], b[at + 3]) / 255;
+		for (let i = 0; i < 3; i++) sums[i] += (Math.abs(a[at + i] - b[at + i]) * Math.min(a[at + 3], b[at + 3])) / 255;
+	}
+	return [1 - both / joint, Math.max(...sums) / both];
+})(...[large, model].map((canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data))`
+
+// openPair serves a bake, and turns off the guides that both pictures would share.
+func openPair(t *testing.T, b baked) tab {
+	live := NewLive("test")
+	b.showOn(live)
+	page := openURL(t, serve(t, live))
+	page.click("#pivot")
+	return page
+}
+
+// pair waits until both pictures show the last move.
+func (p tab) pair() (outline, levels float64) {
+	p.t.Helper()
+	p.expect(`await new Promise(requestAnimationFrame) && document.querySelectorAll("#pair [aria-busy=false]").length === 2`)
+	got := valueOf[[2]float64](p, difference)
+	return got[0], got[1]
+}
+
+func (p tab) moveSun(yaw, pitch float64) {
+	p.t.Helper()
+	p.set("#sun-yaw", yaw)
+	p.set("#sun-pitch", pitch)
+}
+
+func bakeModels(t *testing.T, models map[string][]byte, definitions string) baked {
+	models["bakeatlas.lua"] = []byte(`return { defs = { "objects.lua" }, auto = { distance = 60 },
+		light = { sun = { 0.9, 0.7, 0.5 }, sky = { 0.2, 0.25, 0.35 } } }`)
+	models["objects.lua"] = []byte(definitions)
+	return bakeOptions(t, bake.Options{Game: folderOf(t, models)})
+}
+
+func TestThePageLightsColouredAndMetalSurfacesAsTheBakerDoes(t *testing.T) {
+	materials := map[string]gltftest.Material{
+		"clay":    {Color: gltftest.RGB(0.7, 0.2, 0.05)},
+		"paint":   {Color: gltftest.RGB(0.05, 0.2, 0.6), Smoothness: 0.6},
+		"gold":    {Color: gltftest.RGB(0.9, 0.6, 0.2), Smoothness: 0.4, Metallic: 1},
+		"iron":    {Color: gltftest.RGB(0.3, 0.4, 0.5), Metallic: 1},
+		"lantern": {Color: gltftest.RGB(0.1, 0.5, 0.2), Smoothness: 0.2, Metallic: 0.5, Emission: [3]float64{0.3, 0, 0.1}},
+	}
+	models, definitions := map[string][]byte{}, ""
+	for name, material := range materials {
+		models[name+".glb"] = gltftest.GLB(gltftest.Part("box", gltftest.Box([3]float32{-2, 0, -2}, [3]float32{2, 4, 2}, material)))
+		definitions += fmt.Sprintf(`def.object.%[1]s = { model = "%[1]s.glb", billboard = { shading = "relit", yaw = 60, pitch = 25 } }`+"\n", name)
+	}
+	page := openPair(t, bakeModels(t, models, definitions))
+	for _, sun := range [][2]float64{{30, 50}, {110, 5}, {-70, 30}} {
+		page.moveSun(sun[0], sun[1])
+		for name := range materials {
+			page.click(card("object." + name))
+			if outline, levels := page.pair(); outline > 0.04 || levels > 2.5 {
+				t.Errorf("%s under a sun at %v: the outlines differ by %.3f, and the colours by %.1f levels", name, sun, outline, levels)
+			}
+		}
+	}
+}
+
+// A lit picture can only take the mean colour that its sides give, so package cache has the right numbers here.
+func TestBakedLightFollowsTheSunAndOneViewItsModelsShape(t *testing.T) {
+	models := map[string][]byte{"hedge.glb": gltftest.GLB(gltftest.Part("hedge",
+		gltftest.Box([3]float32{-1, 0, -1}, [3]float32{5, 2, 1}, gltftest.Material{Color: gltftest.RGB(0.2, 0.4, 0.1)})))}
+	b := bakeModels(t, models, `def.object.one = { model = "hedge.glb", billboard = { yaw = 0 } }
+		def.object.ring = { model = "hedge.glb", billboard = { views = 4 } }`)
+	page := openPair(t, b)
+	for _, name := range []string{"object.one", "object.ring"} {
+		page.click(card(name))
+		entry := b.Manifest.Billboards[name]
+		for turns := 1; turns <= 2; turns++ {
+			yaw, frame, light := 90*float64(turns), entry.Frames[turns%len(entry.Frames)], b.Manifest.Light
+			light.Yaw, light.Pitch = yaw-130, 25
+			page.drag("#large", -90, 0)
+			page.moveSun(light.Yaw, light.Pitch)
+			if outline, _ := page.pair(); outline > 0.05 {
+				t.Errorf("%s from %g: the outlines differ by %.3f", name, yaw, outline)
+			}
+			picture, err := b.Image(frame.Page, "color", 0)
+			if err != nil {
+				t.Fatal(err)
+			}
+			stored := picture.Pix[picture.PixOffset(frame.Rect[0]+frame.Rect[2]/2, frame.Rect[1]+frame.Rect[3]/2):]
+			want := entry.ReadSides().Gain(frame, b.Manifest.Light, yaw, 0, light)
+			for i := range want {
+				want[i] = 255 * srgb.FromLinear(want[i]*srgb.ToLinear(float64(stored[i])/255))
+			}
+			page.expectColor("#large", want[0], want[1], want[2])
+		}
+	}
+}
+
+// porch is a house whose roof reaches out to one side, and which has no symmetry.
+func porch() map[string][]byte {
+	return map[string][]byte{"porch.glb": gltftest.GLB(gltftest.Part("porch",
+		gltftest.Box([3]float32{-1, 0, -1}, [3]float32{2, 3, 1}, gltftest.Material{Color: gltftest.RGB(0.7, 0.6, 0.4)}),
+		gltftest.Box([3]float32{-1, 3, -1}, [3]float32{2, 3.6, 3}, gltftest.Material{Color: gltftest.RGB(0.6, 0.1, 0.1)})))}
+}
+
+func TestBillboardsOfSeveralViewsFollowTheirModelBetweenTheViews(t *testing.T) {
+	page := openPair(t, bakeModels(t, porch(), `
+		for name, billboard in pairs { ring = { views = 12, top = true }, dome = { views = "hemisphere", grid = 8 },
+				ball = { views = "sphere", grid = 11 }, rows = { quality = "high" } } do
+			billboard.shading = "relit"
+			def.object[name] = { model = "porch.glb", billboard = billboard }
+		end`))
+	page.moveSun(70, 40)
+	for _, name := range []string{"ring", "dome", "ball", "rows"} {
+		page.click(card("object." + name))
+		page.drag("#large", -47, 13)
+		page.expectText("#view", "Yaw 47°, pitch 13°")
+		if outline, levels := page.pair(); outline > 0.07 || levels > 10 {
+			t.Errorf("%s: the outlines differ by %.3f, and the colours by %.1f levels", name, outline, levels)
+		}
+	}
+	page.expect(`/Quality\s+high\s+Expected error\s+[\d.]+%% of the silhouette[^]*Video memory\s+[\d.]+ KiB/.test(facts.innerText)`)
+
+	t.Log("the roof shades the wall in both")
+	open := valueOf[string](page, "model.toDataURL()")
+	page.click("#shadows")
+	if _, levels := page.pair(); levels > 12 || valueOf[string](page, "model.toDataURL()") == open {
+		t.Errorf("with shadows the colours differ by %.1f levels, or the model has none", levels)
+	}
+
+	t.Log("F puts the model where the billboard was, except in the search")
+	place := valueOf[float64](page, "large.getBoundingClientRect().x")
+	page.press("f")
+	page.expect("model.getBoundingClientRect().x === %g", place)
+	page.search("f")
+	page.expect("search.value === 'f' && model.getBoundingClientRect().x === %g", place)
+}

@@ -1,0 +1,41 @@
+package preview
+
+import (
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func TestThePageHasTheConstantsOfTheAddonsShaders(t *testing.T) {
+	script, err := join("web/*.js")
+	if err != nil {
+		t.Fatal(err)
+	}
+	number := func(text, pattern string) float64 {
+		found := regexp.MustCompile(pattern + ` = ([\d.]+)[,;]`).FindStringSubmatch(text)
+		if found == nil {
+			t.Fatalf("nothing matches %s", pattern)
+		}
+		value, _ := strconv.ParseFloat(found[1], 64)
+		return value
+	}
+	for file, names := range map[string]string{
+		"parallax":  "SEARCH_STRIDE MOST_SEARCH_STEPS WHOLE_VETO WHOLE_VOTE VETO_DEPTH CLIFF_SLOPE FLOOR_SLOPE HORIZON_SINE",
+		"sides":     "SIDE_YAWS SIDE_PITCHES LEAST_SIDE_WIDTH TURNING_COSINE",
+		"relight":   "ROUNDING_VARIANCE",
+		"response":  "DIM",
+		"billboard": "SHADOW_BIAS_TEXELS",
+	} {
+		shader, err := os.ReadFile("../../../godot/addons/bakeatlas/internal/" + file + ".gdshaderinc")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for name := range strings.FieldsSeq(names) {
+			if got, want := number(script, `(?i)\b`+strings.ReplaceAll(name, "_", "")), number(string(shader), "const float "+name); got != want {
+				t.Errorf("%s is %g in %s.gdshaderinc, and %g in the page's script", name, want, file, got)
+			}
+		}
+	}
+}

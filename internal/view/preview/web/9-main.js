@@ -1,0 +1,189 @@
+const isFound = (sprite) => matchesSearch(sprite.id, sprite.model, sprite.kind);
+
+function applySearch() {
+  app.found = app.sprites.filter(isFound);
+  let emptyText = app.sprites.length ? "Nothing matches the search." : "The cache has no billboards or icons.";
+  if (!app.state.content) emptyText = app.state.failure ? "Nothing is baked yet." : "Waiting for the first bake…";
+  byId("empty").textContent = emptyText;
+  byId("empty").hidden = app.found.length > 0;
+  showMessages();
+  showDefinitionsWithoutBillboard();
+  layOutGrid();
+  repaintPages();
+}
+
+function select(sprite) {
+  if (!sprite) return;
+  app.cursorKey = sprite.key;
+  choose(sprite.key);
+  if (isNarrow()) byId("detail").focus();
+}
+
+function closeDetail() {
+  const hadFocus = byId("detail").contains(document.activeElement);
+  choose(null);
+  if (hadFocus) (chosen("tab") === "pages" ? byId("pages") : revealCard(cursorIndex()))?.focus();
+}
+
+function choose(key) {
+  app.selectedKey = key;
+  app.isChosen = key !== null;
+  remember();
+  showDetail();
+  layOutGrid();
+  repaintPages();
+}
+
+/** Enter in the search selects the only match or the exact one, and else goes to the first. */
+function submitSearch() {
+  const text = byId("search").value.trim().toLowerCase();
+  const isOnly = app.found.every(({ id }) => id === app.found[0].id);
+  const match = isOnly ? app.found[0] : app.found.find(({ id }) => id.toLowerCase() === text || id.toLowerCase().endsWith(`.${text}`));
+  select(match);
+  if (match) revealSelection();
+  else revealCard(0)?.focus();
+}
+
+function revealSelection() {
+  const index = app.found.indexOf(selectedSprite());
+  if (index >= 0) revealCard(index);
+  revealOnPage();
+}
+
+/** The address holds the search, the selection and the view, so that a reload or a link keeps them. */
+function remember() {
+  const kept = { search: byId("search").value, selected: app.isChosen && app.selectedKey, view: chosen("tab") === "pages" && "pages" };
+  history.replaceState(null, "", `#${new URLSearchParams(Object.entries(kept).filter(([, value]) => value))}`);
+}
+
+function recall() {
+  const kept = new URLSearchParams(location.hash.slice(1));
+  byId("search").value = kept.get("search") ?? "";
+  app.selectedKey = kept.get("selected");
+  app.isChosen = kept.has("selected");
+  document.querySelector(`[name=tab][value=${kept.get("view") === "pages" ? "pages" : "sprites"}]`).checked = true;
+}
+
+function repaintPages() {
+  for (const canvas of pagesInView) pagePainters.get(canvas)();
+}
+
+const spritesToRepaint = new Set();
+
+/** Paints once for each frame of the screen, however many events come. */
+function repaintSoon(...sprites) {
+  if (spritesToRepaint.size === 0) {
+    requestAnimationFrame(() => {
+      for (const sprite of spritesToRepaint) cards.get(sprite)?.paint();
+      if (spritesToRepaint.has(detail?.sprite)) detail.paint();
+      spritesToRepaint.clear();
+    });
+  }
+  for (const sprite of sprites) spritesToRepaint.add(sprite);
+}
+
+const spritesOnScreen = () => [...cards.keys(), ...(detail ? [detail.sprite] : [])];
+
+function showHeader() {
+  const { title, content } = app.state;
+  document.title = `${title} · bakeatlas`;
+  byId("title").textContent = title;
+  if (!content) return;
+  const kinds = ["billboard", "icon"].map((kind) => count(app.sprites.filter((sprite) => sprite.kind === kind).length, kind));
+  byId("summary").textContent = [...kinds, count(app.pages.length, "page"), `${bytesText(content.videoMemory)} of video memory`].join(" · ");
+
+  const level = byId("level"), wanted = Number(level.value);
+  const levels = Math.max(1, ...app.pages.map(levelCount));
+  fill(level, Array.from({ length: levels }, (_, index) => element("option", "", String(index))));
+  level.value = Math.min(wanted, levels - 1);
+  if (app.sunMoved) return;
+  byId("sun-yaw").value = content.light.yaw - 360 * Math.round(content.light.yaw / 360);
+  byId("sun-pitch").value = content.light.pitch;
+  byId("shadows").checked = content.light.shadows;
+}
+
+/** Shows a new state, and keeps the search, the selection, the focus, the cameras and the scroll position. */
+function show(state) {
+  const previous = new Map(app.sprites.map((sprite) => [sprite.key, JSON.stringify(sprite.sources)]));
+  const hadContent = app.state?.content, hadNone = new Set(definitionsWithoutBillboard());
+  const known = new Set((app.state ? allMessages() : []).map((message) => JSON.stringify(message)));
+  const messages = Map.groupBy(state.messages ?? [], ({ id }) => id);
+  app.state = state;
+  app.pages = state.content?.pages ?? [];
+  app.decisions = new Map(Object.entries(state.content?.decisions ?? {}));
+  app.sprites = (state.content?.sprites ?? []).map((sprite) => ({ ...sprite, key: `${sprite.kind} ${sprite.id}`, messages: messages.get(sprite.id) ?? [] }));
+  app.leftOut = new Set(definitionsWithoutBillboard().filter((id) => app.leftOut.has(id) || (hadContent && !hadNone.has(id))));
+
+  // What the user has just saved is what they want to see, unless the panel would cover all else.
+  const changed = app.sprites.filter((sprite) => previous.get(sprite.key) !== JSON.stringify(sprite.sources) && isFound(sprite));
+  const stays = app.isChosen || isNarrow() || changed.some(({ key }) => key === app.selectedKey);
+  if (!stays) app.selectedKey = changed[0]?.key ?? app.selectedKey;
+
+  keepPictures(app.pages);
+  captionSprites();
+  showHeader();
+  showFailure(state.failure && `The last bake failed: ${state.failure}`);
+  byId("sun").hidden = !app.sprites.some(({ kind }) => kind === "billboard");
+  const isNews = (message) => !known.has(JSON.stringify(message)) && (message.level !== "info" || app.leftOut.has(message.id));
+  if (allMessages().some(isNews)) byId("messages").open = true;
+  showPages();
+  showDetail();
+  applySearch();
+}
+
+function applyChoices() {
+  document.body.dataset.ground = chosen("ground");
+  byId("scroller").hidden = chosen("tab") !== "sprites";
+  byId("pages").hidden = chosen("tab") !== "pages";
+}
+
+function repaintAll() {
+  layOutGrid();
+  repaintSoon(...spritesOnScreen());
+  repaintPages();
+}
+
+// A module runs once the document is parsed, so the pictures that follow it in the file are there.
+recall();
+applyChoices();
+show(JSON.parse(byId("state").textContent));
+if (app.isChosen) revealSelection();
+if (app.state.live) followBakes();
+
+for (const input of document.getElementsByName("ground")) input.oninput = applyChoices;
+for (const input of document.getElementsByName("tab")) {
+  input.oninput = () => {
+    applyChoices();
+    remember();
+    revealSelection();
+  };
+}
+for (const id of ["level", "pivot", "cutoff"]) byId(id).oninput = repaintAll;
+byId("search").oninput = () => {
+  byId("scroller").scrollTop = 0;
+  if (isNarrow()) closeDetail();
+  remember();
+  applySearch();
+};
+byId("search").onkeydown = (event) => {
+  if (event.key !== "Enter") return;
+  // Or the same press would go on to the card that gets the focus.
+  event.preventDefault();
+  submitSearch();
+};
+byId("grid").onkeydown = moveCursor;
+byId("flip").onclick = flip;
+byId("shut").onclick = closeDetail;
+document.onkeydown = (event) => {
+  if (event.target === byId("search") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "Escape") closeDetail();
+  if (event.key.toLowerCase() === "f") flip();
+};
+byId("sun").oninput = () => {
+  app.sunMoved = true;
+  noteMovement();
+  repaintSoon(...spritesOnScreen());
+};
+byId("scroller").onscroll = layOutGrid;
+new ResizeObserver(layOutGrid).observe(byId("scroller"));
+window.onresize = repaintAll;

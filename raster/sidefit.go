@@ -1,0 +1,52 @@
+package raster
+
+import "github.com/bakeatlas/bakeatlas/internal/cachefile/sides"
+
+const responseTerms = len(sides.Response{})
+
+// testTerms has the terms of each test light's direction.
+var testTerms = func() (terms [testLightCount]sides.Response) {
+	for i, light := range testLights {
+		terms[i] = sides.Terms(sides.Towards(float64(light.yaw*sides.YawStep), light.pitch, 0))
+	}
+	return terms
+}()
+
+// fitResponse finds the response that gives the test lights' values, by weighted least squares. An error
+// shows by its share of the whole light, so dim values weigh more. Those near zero weigh less, since a
+// response that falls below zero there does no harm.
+func fitResponse(values *[testLightCount]float32) (response sides.Response) {
+	const typicalSky, nearZero, nearZeroWeight = 0.15, 0.01, 0.4
+	// The upper triangle of the normal equations, and their right-hand side.
+	var rows [responseTerms][responseTerms + 1]float64
+	for i := range testTerms {
+		value, terms := float64(values[i]), &testTerms[i]
+		weight := testLights[i].weight / (value + typicalSky)
+		if value < nearZero {
+			weight *= nearZeroWeight
+		}
+		for row := range rows {
+			weighted := mul64(weight, terms[row])
+			for column := row; column < responseTerms; column++ {
+				rows[row][column] += mul64(weighted, terms[column])
+			}
+			rows[row][responseTerms] += mul64(weighted, value)
+		}
+	}
+	for pivot := range rows {
+		for row := pivot + 1; row < responseTerms; row++ {
+			factor := rows[pivot][row] / rows[pivot][pivot]
+			for column := row; column <= responseTerms; column++ {
+				rows[row][column] -= mul64(factor, rows[pivot][column])
+			}
+		}
+	}
+	for row := responseTerms - 1; row >= 0; row-- {
+		rest := rows[row][responseTerms]
+		for column := row + 1; column < responseTerms; column++ {
+			rest -= mul64(rows[row][column], response[column])
+		}
+		response[row] = rest / rows[row][row]
+	}
+	return response
+}

@@ -1,0 +1,284 @@
+package raster
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/sides"
+)
+
+// footing is where a model stands, in a sketcher's space.
+type footing struct {
+	middle vec
+	// xx, xz and zz are the covariance of its lowest points.
+	xx, xz, zz float32
+}
+
+// findFooting takes the lowest points that the level sketches show.
+func findFooting(level []*sketch) footing {
+	const lowestShare = 0.08
+	low, high := float32(math.MaxFloat32), float32(-math.MaxFloat32)
+	for _, s := range level {
+		if bottom, top, shows := s.extent(s.up); shows {
+			low, high = min(low, bottom), max(high, top)
+		}
+	}
+	var f footing
+	var count float32
+	for _, s := range level {
+		for column, row := range s.samples() {
+			p := s.point(column, row)
+			if p.y <= mix(low, high, lowestShare) {
+				f = footing{f.middle.plus(p), f.xx + mul(p.x, p.x), f.xz + mul(p.x, p.z), f.zz + mul(p.z, p.z)}
+				count++
+			} else if p.y > mix(low, high, lowestShare)+s.perRow.y {
+				break
+			}
+		}
+	}
+	if count == 0 {
+		return footing{}
+	}
+	m := f.middle.scaled(1 / count)
+	return footing{vec{m.x, low, m.z}, f.xx/count - mul(m.x, m.x), f.xz/count - mul(m.x, m.z), f.zz/count - mul(m.z, m.z)}
+}
+
+// reach is how far the footing extends along an axis, if it is evenly filled.
+func (f *footing) reach(axis vec) float32 {
+	variance := mul(f.xx, axis.x*axis.x) + mul(2*f.xz, axis.x*axis.z) + mul(f.zz, axis.z*axis.z)
+	return sqrt(3 * max(variance, 0))
+}
+
+// extent returns the least and the greatest of the covered samples along an axis in the sketch's plane.
+func (s *sketch) extent(axis vec) (least, greatest float32, shows bool) {
+	least, greatest = math.MaxFloat32, -math.MaxFloat32
+	perColumn, perRow := s.perColumn.dot(axis), s.perRow.dot(axis)
+	for row, covered := range s.rows[:s.side] {
+		if covered == 0 {
+			continue
+		}
+		for _, column := range [...]int{bits.TrailingZeros64(covered), bits.Len64(covered) - 1} {
+			along := mul(float32(column)-s.middle, perColumn) + mul(float32(row)-s.middle, perRow)
+			least, greatest = min(least, along), max(greatest, along)
+		}
+	}
+	return least, greatest, least <= greatest
+}
+
+// spread is the mean and the covariance of a sketch's covered samples, in columns and rows from its middle.
+type spread struct {
+	column, row, columns, both, rows float32
+	// edge is the mean point of its edge. Perspective pushes each piece of that outwards, by its depth times
+	// its distance from the middle, so each counts by that distance.
+	edge vec
+}
+
+func (s *sketch) spread() spread {
+	var count, columns, rows, columns2, both, rows2 int
+	for column, row := range s.samples() {
+		count, columns, rows = count+1, columns+column, rows+row
+		columns2, both, rows2 = columns2+column*column, both+column*row, rows2+row*row
+	}
+	var edge vec
+	var below uint64
+	for row, covered := range s.rows[:s.side] {
+		above, y := uint64(0), float32(row)-s.middle
+		if row+1 < s.side {
+			above = s.rows[row+1]
+		}
+		left, right, lower, upper := covered&^(covered<<1), covered&^(covered>>1), covered&^below, covered&^above
+		for rim := left | right | lower | upper; rim != 0; rim &= rim - 1 {
+			column := bits.TrailingZeros64(rim)
+			l, r, d, u := int(left>>column&1), int(right>>column&1), int(lower>>column&1), int(upper>>column&1)
+			x := float32(column) - s.middle
+			outwards := mul(x, float32(r-l)) + mul(y, float32(u-d)) + mul(0.5, float32(l+r+d+u))
+			edge = edge.plus(vec{x, y, s.depth(column, row)}.scaled(outwards))
+		}
+		below = covered
+	}
+	n := max(count, 1)
+	mean := func(sum, n int) float32 { return float32(sum) / float32(n) }
+	covariance := func(a, b, products int) float32 {
+		return float32(int64(products)*int64(n)-int64(a)*int64(b)) / float32(n*n)
+	}
+	// The distances add up to twice the area.
+	edge = edge.scaled(0.5 / float32(n))
+	return spread{
+		mean(columns, n) - s.middle, mean(rows, n) - s.middle,
+		covariance(columns, columns, columns2), covariance(columns, rows, both), covariance(rows, rows, rows2),
+		s.perColumn.scaled(edge.x).plus(s.perRow.scaled(edge.y)).plus(s.back.scaled(edge.z)),
+	}
+}
+
+// moments describe a silhouette, along its camera's right and up from the foot.
+type moments struct {
+	area, x, y, xx, xy, yy float32
+	// lowest is the least y. depth is that of its edge, before an upright card at the foot.
+	lowest, depth float32
+}
+
+// moments takes a right and an up of its own, since the sketch from above serves every yaw.
+func (s *sketch) moments(spread *spread, foot, right, up vec) moments {
+	lowest, _, shows := s.extent(up)
+	if !shows {
+		return moments{}
+	}
+	covariance := func(a, b vec) float32 {
+		ac, ar, bc, br := s.perColumn.dot(a), s.perRow.dot(a), s.perColumn.dot(b), s.perRow.dot(b)
+		return mul(spread.columns, ac*bc) + mul(spread.both, mul(ac, br)+mul(ar, bc)) + mul(spread.rows, ar*br)
+	}
+	middle, edge := s.perColumn.scaled(spread.column).plus(s.perRow.scaled(spread.row)).minus(foot), spread.edge.minus(foot)
+	upright := min(s.back.y/max(up.y, 0.1), sides.SteepestTangent)
+	return moments{
+		area: float32(s.area()), x: middle.dot(right), y: middle.dot(up),
+		xx: covariance(right, right), xy: covariance(right, up), yy: covariance(up, up),
+		lowest: lowest - foot.dot(up), depth: edge.dot(s.back) - mul(edge.dot(up), upright),
+	}
+}
+
+// mirror gives opposite silhouettes the mean of their moments, so that a picture is exact from behind. They
+// differ only by the sketches' noise, unless faces with one side are missing from one of them.
+func mirror(front, back *moments) {
+	const noise = 0.15
+	if abs(front.area-back.area) > mul(noise, max(front.area, back.area)) {
+		return
+	}
+	mean := func(a, b float32) float32 { return mul(a+b, 0.5) }
+	both := moments{
+		area: mean(front.area, back.area), x: mean(front.x, -back.x), y: mean(front.y, back.y),
+		xx: mean(front.xx, back.xx), xy: mean(front.xy, -back.xy), yy: mean(front.yy, back.yy),
+		lowest: mean(front.lowest, back.lowest), depth: front.depth,
+	}
+	*front = both
+	both.x, both.xy, both.depth = -both.x, -both.xy, back.depth
+	*back = both
+}
+
+// tiny keeps a side that shows nothing from dividing by zero.
+const tiny = 1e-12
+
+// shape is a frame around a silhouette, along its camera's right and up from the foot. The map from one side's
+// frame to another's takes the area, the middle and the foot of one silhouette to those of the other.
+type shape struct {
+	// The upright axis leads from the origin to the silhouette's middle.
+	shift, bottom, lean, height float32
+	// The other axis rises by slope, and is as long as it takes to enclose the area.
+	slope, area float32
+}
+
+// framer has what all sides of a model share.
+type framer struct {
+	footing
+	// A silhouette's middle is tallness standard deviations above its lower end.
+	tallness float32
+}
+
+// shape takes the moments from a view, and those from the level view at its yaw.
+func (f *framer) shape(m, level *moments, right, up vec) shape {
+	// From above, a wall that is seen at a slant rises to one side, while its posts stay upright.
+	slope := clamp((m.xy-mul(level.xy, up.y))/(m.xx+mul(0.02, m.yy)+tiny), -2, 2)
+	deviation := sqrt(max(m.yy-mul(2*slope, m.xy)+mul(slope*slope, m.xx), 0))
+	// The card's lower end is never above the foot. It goes below only where the model does, as a crown
+	// that hides its trunk from above.
+	const overhang = 1.5
+	highest := -f.reach(up.minus(right.scaled(slope)))
+	bottom := clamp(m.y-mul(f.tallness, deviation), mix(highest, min(m.lowest, highest), overhang), highest)
+	// A narrow foot stays on its spot and the rest leans. A wide one moves with the rest.
+	width := f.reach(right)
+	shift := mul(clamp(m.x, -width, width), clamp(width/(sqrt(max(m.xx, 0))+tiny)-0.5, 0, 1))
+	framed := shape{shift, bottom, m.x - shift, max(m.y-bottom, 0), slope, m.area}
+
+	// From above a palm is shorter, and its crown larger. A card that made up for all of that by its width
+	// would be twice as wide as the palm. So it grows a little taller, and then gives up area.
+	const slightly, widest = 1.1, 1.25
+	if m.area > 0 && level.area > 0 && m != level {
+		excess := m.area / (framed.height + tiny) * (level.y / level.area)
+		taller := clamp(excess/slightly, 1, slightly)
+		framed.height, framed.area = mul(framed.height, taller), m.area/max(excess/taller/widest, 1)
+	}
+	return framed
+}
+
+// measureShapes fills in the table's foot and size, and the shape of each side.
+func (a *allRound) measureShapes(table *sides.Table) {
+	var level []*sketch
+	for yaw := range sides.Yaws {
+		level = append(level, a.sketches[yaw][0])
+	}
+	f := framer{findFooting(level), 1.7320508} // an evenly filled rectangle's tallness
+	inModel := f.middle.scaled(a.metres).plus(a.centre)
+	table.Foot, table.Size = widen(inModel), float64(a.metres)
+
+	var all [sides.Yaws][sides.Pitches]moments
+	var heights, deviations float32
+	fromAbove := a.sketches[0][topRow].spread()
+	for yaw := range sides.Yaws {
+		for pitch, s := range a.sketches[yaw] {
+			spread := fromAbove
+			if pitch != topRow {
+				spread = s.spread()
+			}
+			right, up := a.axes(yaw, pitch)
+			all[yaw][pitch] = s.moments(&spread, f.middle, right, up)
+			table.Sides[yaw][pitch].Depth = float64(all[yaw][pitch].depth)
+		}
+		m := &all[yaw][0]
+		heights, deviations = heights+mul(m.area, m.y), deviations+mul(m.area, sqrt(max(m.yy, 0)))
+	}
+	for yaw := range sides.Yaws / 2 {
+		mirror(&all[yaw][0], &all[yaw+sides.Yaws/2][0])
+	}
+	if heights > 0 && deviations > 0 {
+		f.tallness = heights / deviations
+	}
+	var shapes [sides.Yaws][sides.Pitches]shape
+	for yaw := range sides.Yaws {
+		for pitch := range sides.Pitches {
+			right, up := a.axes(yaw, pitch)
+			shapes[yaw][pitch] = f.shape(&all[yaw][pitch], &all[yaw][0], right, up)
+		}
+	}
+	storeShapes(&shapes, table)
+	a.measureBulges(&all, table)
+}
+
+// storeShapes scales each of the two axes so that its longest is 1.
+func storeShapes(shapes *[sides.Yaws][sides.Pitches]shape, table *sides.Table) {
+	tallest, widest := float32(tiny), float64(tiny)
+	for yaw := range sides.Yaws {
+		for _, f := range &shapes[yaw] {
+			tallest = max(tallest, abs(f.lean), f.height)
+		}
+	}
+	for yaw := range sides.Yaws {
+		for pitch, f := range &shapes[yaw] {
+			// The width makes up for how the height is rounded, which is coarse for a flat model.
+			const steps = 127
+			lean, height := float64(f.lean/tallest), max(math.Round(float64(mul(f.height/tallest, steps))), 1)/steps
+			width := float64(f.area) / max(height-mul64(float64(f.slope), lean), mul64(height, 0.5))
+			side := &table.Sides[yaw][pitch]
+			side.Origin, side.Upward = [2]float64{float64(f.shift), float64(f.bottom)}, [2]float64{lean, height}
+			side.Across = [2]float64{width, mul64(width, float64(f.slope))}
+			widest = max(widest, width, math.Abs(side.Across[1]))
+		}
+	}
+	for side := range table.All() {
+		side.Across = [2]float64{side.Across[0] / widest, side.Across[1] / widest}
+	}
+}
+
+// measureBulges compares the level silhouette half way between two yaws with the mean of theirs.
+func (a *allRound) measureBulges(all *[sides.Yaws][sides.Pitches]moments, table *sides.Table) {
+	mean := func(yaw, pitch int) float64 {
+		return mul64(float64(all[yaw][pitch].area+all[(yaw+1)%sides.Yaws][pitch].area), 0.5)
+	}
+	for yaw := range sides.Yaws {
+		// Opposite sides have the same silhouette, and only the model's upright part bulges.
+		half := yaw % len(a.between)
+		gain := min(max(a.between[half]/(mean(half, 0)+tiny)-1, -0.5), 0.5)
+		for pitch := range sides.Pitches {
+			upright := mul64(mean(yaw, 0), float64(a.sketches[yaw][pitch].up.y)) / (mean(yaw, pitch) + tiny)
+			table.Sides[yaw][pitch].Bulge = mul64(gain, min(upright, 1))
+		}
+	}
+}
