@@ -3,8 +3,6 @@ extends WorldEnvironment
 
 const _SHADOW_METRES := 160.0
 const _HAZE_PER_METRE := 0.0003
-## The part of the sunlight that a rounded thing sends to the eye, beside all of the sky's.
-const _SUNLIT_SHARE := 0.5
 
 var _hours: Array[Hour] = [
 	Hour.new("noon", Vector2(30, 50), Color(1, 1, 1), Color(0.35, 0.35, 0.35), Color("4b8fdc"), Color("cfe3f0")),
@@ -33,9 +31,6 @@ class Hour:
 		sky_linear = sky
 		zenith = top
 		horizon = rim
-
-	func mean_light() -> Color:
-		return sun_linear * _SUNLIT_SHARE + sky_linear
 
 
 func _init() -> void:
@@ -66,11 +61,6 @@ func advance() -> void:
 
 func hour_name() -> String:
 	return _hours[_now].name
-
-
-## What turns billboards baked at noon to this hour's light.
-func tint() -> Color:
-	return (_hours[_now].mean_light() / _hours[0].mean_light()).linear_to_srgb()
 
 
 func _apply() -> void:

@@ -3,26 +3,34 @@ extends Node3D
 ## background, has ended: as models alone if it failed. Options come after "--", as name=value.
 
 const Daylight := preload("daylight.gd")
+const Felling := preload("felling.gd")
 const Forest := preload("forest.gd")
 const FreeCamera := preload("free_camera.gd")
 const Island := preload("island.gd")
 const Measurement := preload("measurement.gd")
 
-const _GAME := "../testdata/game"
 const _MODE_KEYS: Dictionary[Key, BillboardChunk.Mode] = {
 	KEY_1: BillboardChunk.Mode.MODELS,
 	KEY_2: BillboardChunk.Mode.MIXED,
 	KEY_3: BillboardChunk.Mode.BILLBOARDS,
 }
-const _HELP := "1 models   2 mixed   3 billboards   T time of day   WASD QE Shift fly   right mouse look"
+const _HELP := (
+	"1 models   2 mixed   3 billboards   T time of day   G gale   Z zoom   click fells a tree\n"
+	+ "WASD QE Shift fly   right mouse look"
+)
+const _BREEZE := Vector3(0.05, 0, 0.02)
+const _GALE := Vector3(0.18, 0, 0.07)
+const _PLAIN_FOV := 75.0
+const _ZOOMED_FOV := 15.0
 ## About how far back the frame time on screen looks.
 const _SMOOTHING_MSEC := 300.0
 
 var _options: Dictionary[String, String] = {
-	"objects": "100000", "measure": "false", "screenshot": "", "settings": ""
+	"objects": "100000", "measure": "false", "against-low": "false", "screenshot": "", "settings": ""
 }
 var _forest: Forest
 var _daylight := Daylight.new()
+var _camera := FreeCamera.new()
 var _label := Label.new()
 var _baking := ""
 var _frame_msec := 0.0
@@ -33,17 +41,25 @@ func _ready() -> void:
 	for argument in OS.get_cmdline_user_args():
 		_options[argument.get_slice("=", 0)] = argument.substr(argument.find("=") + 1)
 	var count := int(_options["objects"])
-	var game := ProjectSettings.globalize_path("res://").path_join(_GAME).simplify_path()
+	if not DirAccess.dir_exists_absolute("res://models"):
+		printerr('start the demo once with "go run ./godot/demo", which copies the sample game into this project')
+		set_process(false)
+		get_tree().quit(1)
+		return
 	var island := Island.new(count)
-	var camera := FreeCamera.new()
-	camera.transform = island.lookout()
-	_forest = Forest.new(island, count, game.path_join("models"), get_world_3d().scenario)
+	_camera.transform = island.lookout()
+	_forest = Forest.new(island, count, get_world_3d().scenario)
 	_label.position = Vector2(14, 10)
 	_label.add_theme_constant_override("outline_size", 5)
 	_label.add_theme_color_override("font_outline_color", Color(0, 0, 0, 0.6))
-	for node: Node in [island, _daylight, camera, _label]:
+	for node: Node in [island, _daylight, _camera, Felling.new(_forest, island), _label]:
 		add_child(node)
-	_bake(game)
+	BillboardWorld.wind = _BREEZE
+	BillboardWorld.set_sway("object.rock*", 0)
+	BillboardWorld.set_sway("object.hut", 0)
+	get_viewport().size_changed.connect(_fit_distances)
+	_fit_distances()
+	_bake()
 
 
 func _process(_delta: float) -> void:
@@ -69,16 +85,23 @@ func _unhandled_key_input(event: InputEvent) -> void:
 		_forest.draw(_MODE_KEYS[key.physical_keycode])
 	elif key.physical_keycode == KEY_T:
 		_daylight.advance()
-		_tint()
+	elif key.physical_keycode == KEY_G:
+		BillboardWorld.wind = _GALE if BillboardWorld.wind == _BREEZE else _BREEZE
+	elif key.physical_keycode == KEY_Z:
+		_camera.fov = _ZOOMED_FOV if _camera.fov == _PLAIN_FOV else _PLAIN_FOV
+		_fit_distances()
+
+
+func _fit_distances() -> void:
+	_forest.set_distance_scale(BillboardChunk.get_distance_scale(_camera))
 
 
 func _is_unattended() -> bool:
-	return _options["measure"] == "true" or not _options["screenshot"].is_empty()
+	return "true" in [_options["measure"], _options["against-low"]] or not _options["screenshot"].is_empty()
 
 
-func _bake(game: String) -> void:
+func _bake() -> void:
 	var baker := BillboardBaker.new()
-	baker.game_folder = game
 	baker.settings = _options["settings"] if _options["settings"] else "res://demo/settings.lua"
 	baker.progress.connect(
 		func(done: int, total: int) -> void: _baking = "baking %d of %d" % [done, total]
@@ -92,7 +115,6 @@ func _bake(game: String) -> void:
 func _on_baked(result: BillboardBakeResult) -> void:
 	_forest.atlas = BillboardAtlas.open(result.cache_path)
 	_baking = result.error if result.error else _forest.atlas.error_message
-	_tint()
 	if not _is_unattended():
 		_forest.draw(_forest.mode)
 	elif _baking:
@@ -102,14 +124,11 @@ func _on_baked(result: BillboardBakeResult) -> void:
 		_report()
 
 
-func _tint() -> void:
-	if _forest.atlas != null:
-		_forest.atlas.tint = _daylight.tint()
-
-
 func _report() -> void:
 	if _options["measure"] == "true":
 		await Measurement.compare(_forest, get_viewport())
+	if _options["against-low"] == "true":
+		await Measurement.compare_with_low(_forest, get_viewport())
 	var error := OK
 	if _options["screenshot"]:
 		_forest.draw(BillboardChunk.Mode.MIXED)

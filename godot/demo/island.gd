@@ -61,6 +61,17 @@ func lookout() -> Transform3D:
 	return eye.looking_at(shore + Vector3(-42, 10, -100))
 
 
+## How far a ray gets before it is under the ground, to the nearest few metres.
+func clear_metres(from: Vector3, direction: Vector3) -> float:
+	const STEP_METRES := 4
+	for metres: int in range(0, int(from.length() + 2 * _radius), STEP_METRES):
+		var point := from + direction * metres
+		var cell := (Vector2(point.x, point.z) / _radius + Vector2.ONE) * _CELLS / 2
+		if Rect2(0, 0, _CELLS, _CELLS).has_point(cell) and point.y < _on_ground(cell).y:
+			return metres
+	return INF
+
+
 ## The point of the ground's triangles at a column and a row, which need not be whole.
 func _on_ground(cell: Vector2) -> Vector3:
 	var corner := Vector2i(cell)

@@ -35,6 +35,26 @@ static func compare(forest: Forest, viewport: Viewport) -> void:
 	print("billboards / models: %.3f" % ratio)
 
 
+## Times a frame of the forest's billboards, and one of billboards that are baked at the lowest quality.
+static func compare_with_low(forest: Forest, viewport: Viewport) -> void:
+	var baker := BillboardBaker.new()
+	baker.settings = "res://demo/low.lua"
+	baker.cache = "user://low.cache"
+	viewport.add_child(baker)
+	baker.start.call_deferred()
+	var result: BillboardBakeResult = await baker.finished
+	if result.error:
+		printerr(result.error)
+		return
+	var msec := PackedFloat64Array()
+	for atlas: BillboardAtlas in [BillboardAtlas.open(result.cache_path), forest.atlas]:
+		forest.atlas = atlas
+		forest.draw(BillboardChunk.Mode.BILLBOARDS)
+		await settle()
+		msec.append(await _frame_msec(viewport))
+	print("billboards / low: %.1f ms / %.1f ms = %.2f" % [msec[1], msec[0], msec[1] / msec[0]])
+
+
 ## The engine has frames in flight. Reading the picture back waits for them, before and after.
 static func _frame_msec(viewport: Viewport) -> float:
 	viewport.get_texture().get_image()

@@ -14,23 +14,35 @@ const CacheFile := preload("internal/cache_file.gd")
 const Page := preload("internal/page.gd")
 const Sprite := preload("internal/sprite.gd")
 const InstanceBuffer := preload("internal/instance_buffer.gd")
+const MeshLevels := preload("internal/mesh_levels.gd")
+const OpenCaches := preload("internal/open_caches.gd")
 
 ## The newest cache format that the addon reads.
 const FORMAT := CacheFile.FORMAT
 ## The length of one instance in a MultiMesh's buffer. See [method make_buffer].
 const FLOATS_PER_INSTANCE := 16
 
+## The file that it was read from. One in the project starts with res://.
+var path := ""
 ## [constant OK], or why the atlas is empty: [constant ERR_FILE_NOT_FOUND],
 ## [constant ERR_FILE_CANT_OPEN], [constant ERR_FILE_UNRECOGNIZED] for some other kind of file,
 ## [constant ERR_FILE_CORRUPT], or [constant ERR_UNAVAILABLE] for a newer format.
 var error: Error = OK
 ## The same in words, with the file's name.
 var error_message := ""
-## Multiplies the billboards whose light is baked in, for the time of day. Relit ones follow the
-## scene's own light.
+## Whether billboards with baked light take their brightness and colour from the scene's lights. If
+## not, they are as they were baked, times [member tint]. Relit ones always follow the scene.
+var follows_light := true:
+	set(value):
+		follows_light = value
+		for page in _pages:
+			page.set_follows_light(value)
+## Multiplies billboards with fixed light, for the time of day. Setting it turns [member follows_light]
+## off, so that a night is not darkened twice.
 var tint := Color.WHITE:
 	set(value):
 		tint = value
+		follows_light = false
 		for page in _pages:
 			page.set_tint(value)
 
@@ -40,9 +52,11 @@ var _icons: Dictionary[String, Sprite] = {}
 
 
 ## Reads a cache. The result is never null: after a failure it is empty, and [member error] says why.
-static func open(path: String) -> BillboardAtlas:
+static func open(cache_path: String) -> BillboardAtlas:
 	var atlas := BillboardAtlas.new()
-	var file := CacheFile.new(path)
+	atlas.path = ProjectSettings.localize_path(cache_path)
+	var checksum := OpenCaches.read_checksum(cache_path)
+	var file := CacheFile.new(cache_path)
 	atlas.error = file.error
 	atlas.error_message = file.error_message
 	if file.error != OK:
@@ -57,9 +71,10 @@ static func open(path: String) -> BillboardAtlas:
 		entry.bounds = sprite.bounds
 		entry.distance = sprite.distance
 		entry.page = sprite.page
-		entry.index = file.pages[sprite.page].add_billboard(sprite)
+		entry.index = file.pages[sprite.page].add_billboard(id, sprite)
 		entry.reach = sprite.reach()
 		atlas._entries[id] = entry
+	OpenCaches.shared.add(atlas, checksum)
 	return atlas
 
 
@@ -102,19 +117,26 @@ func create_instance(id: String) -> GeometryInstance3D:
 	return instance
 
 
-## A node that holds [param model], which has no parent yet, and shows its billboard instead from the
-## entry's distance on. Without a billboard the model stays. For many objects, see [BillboardChunk].
+## A [BillboardSwitch] that holds [param model], which has no parent yet, and shows its billboard instead
+## from the entry's distance on, times the node's scale. The model's LOD bias is raised if it would not be
+## whole until then. Without a billboard the model stays. For many objects, see [BillboardChunk].
 func create_switch(id: String, model: Node3D) -> Node3D:
-	var both := Node3D.new()
+	var both := BillboardSwitch.new()
 	if has_billboard(id):
-		var billboard := create_instance(id)
-		billboard.name = "Billboard"
-		billboard.visibility_range_begin = _entries[id].distance
-		both.add_child(billboard)
-		# One range decides for both, so that there is no distance at which neither is drawn.
+		both.distance = _entries[id].distance
+		both.billboard = create_instance(id)
+		both.billboard.name = "Billboard"
+		both.add_child(both.billboard)
 		model.visibility_parent = ^"../Billboard"
+		MeshLevels.keep_whole(model, both.distance)
 	both.add_child(model)
 	return both
+
+
+## A [BillboardMesh], which draws one billboard without custom data: in a [MeshInstance3D], a [GridMap]
+## or any [MultiMesh]. Null, with a message, if [param id] has no billboard.
+func get_billboard_mesh(id: String) -> Mesh:
+	return BillboardMesh.find(path, id, self) if get_entry(id) != null else null
 
 
 ## A definition's icon. Null, with a message, if it has none.
@@ -133,8 +155,8 @@ func get_page_count() -> int:
 	return _pages.size()
 
 
-## The mesh that draws any billboard of a page in a MultiMesh. It carries the page's material.
-## Null, with a message, for a page without billboards.
+## The mesh that draws any billboard of a page in a MultiMesh, by its custom data. It carries the page's
+## material. Elsewhere use [method get_billboard_mesh]. Null, with a message, for a page without billboards.
 func get_mesh(page: int) -> Mesh:
 	if page < 0 or page >= _pages.size() or not _pages[page].has_billboards():
 		_report_missing("billboards on page", str(page))
@@ -146,6 +168,13 @@ func get_mesh(page: int) -> Mesh:
 func get_material(page: int) -> ShaderMaterial:
 	var mesh := get_mesh(page)
 	return mesh.surface_get_material(0) as ShaderMaterial if mesh != null else null
+
+
+## A cheaper material for the same mesh, to override its own with from
+## [method BillboardEntry.get_far_distance] on. It reads one frame, and lets the graphics card skip
+## hidden pixels. It is no shadow caster. Null if the page's own material is as cheap.
+func get_far_material(page: int) -> ShaderMaterial:
+	return _pages[page].get_far_material() if get_mesh(page) != null else null
 
 
 ## [method get_mesh] for the RenderingServer, valid for as long as this atlas is kept.
@@ -182,7 +211,7 @@ func make_buffer(
 
 ## A MultiMesh that draws [param buffer], from [method make_buffer], with a page's mesh.
 func create_multimesh(page: int, buffer: PackedFloat32Array) -> MultiMesh:
-	return InstanceBuffer.to_multimesh(get_mesh(page), buffer, true)
+	return InstanceBuffer.to_multimesh(get_mesh(page), buffer)
 
 
 func _report_missing(what: String, name: String) -> void:

@@ -16,15 +16,17 @@ signal progress(done: int, total: int)
 signal finished(result: BillboardBakeResult)
 
 const Locations := preload("baking/locations.gd")
-const LineReader := preload("baking/line_reader.gd")
+const Process := preload("baking/process.gd")
+const Renewal := preload("baking/renewal.gd")
 
 ## The project setting that turns [member force] on for every baker.
-const FORCE_SETTING: String = "bakeatlas/always_rebuild"
+const FORCE_SETTING: String = Locations.FORCE_SETTING
 
 const _EXIT_UP_TO_DATE: int = 0
 const _EXIT_PARTLY_FAILED: int = 4
 const _WAIT_MSEC: int = 10
-const _NO_PROCESS: int = -1
+## More mods go in a file, since Windows allows 32,767 characters in a command.
+const _MOST_MOD_ARGUMENTS: int = 32
 
 ## The file to write.
 @export var cache: String = "user://billboards.cache"
@@ -38,13 +40,19 @@ const _NO_PROCESS: int = -1
 @export var game_folder: String
 ## The pack that holds res://, if an exported game does not have it in the usual place.
 @export var pack: String
+## The patch and DLC packs that the game has loaded over res://, in load order.
+@export var patches: PackedStringArray
+## Renews the stale snapshots of scenes first, in another Godot. An exported game never does.
+@export var renew_snapshots: bool
 
 var _result: BillboardBakeResult
-var _pid: int = _NO_PROCESS
-var _events: LineReader
-var _complaints: LineReader
+## At most one of these two is at work. With neither, the result is complete.
+var _renewal: Renewal
+var _baker: Process
 var _errors: PackedStringArray
 var _has_reported: bool
+## The folder of a long list of mods, which is removed when it is let go.
+var _temporary: DirAccess
 
 
 func _init() -> void:
@@ -82,17 +90,19 @@ func start(mods: PackedStringArray = PackedStringArray()) -> bool:
 	_result = BillboardBakeResult.new()
 	_errors = PackedStringArray()
 	_has_reported = false
-	_result.error = _launch(Locations.program(), _arguments(mods))
+	_run(_inputs(mods))
 	return true
 
 
 ## Ends the bake at once. The baker replaces the cache in one step, so no moment is a bad one.
 func cancel() -> void:
-	if _pid == _NO_PROCESS or not OS.is_process_running(_pid):
+	if _renewal != null:
+		_renewal.cancel()
+	elif _baker == null or not _baker.kill():
 		return
-	if OS.kill(_pid) == OK:
-		_pid = _NO_PROCESS
-		_result.status = BillboardBakeResult.Status.CANCELLED
+	_renewal = null
+	_baker = null
+	_result.status = BillboardBakeResult.Status.CANCELLED
 
 
 ## Blocks until the running bake ends, for tools that have no frames. Null if none is running.
@@ -104,24 +114,68 @@ func wait() -> BillboardBakeResult:
 	return result
 
 
-func _arguments(mods: PackedStringArray) -> PackedStringArray:
-	var arguments: Array[String] = ["bake", "--json", "--cache", Locations.absolute(cache)]
-	var folder: String = Locations.game_folder()
-	arguments.append(folder if game_folder.is_empty() else Locations.absolute(game_folder))
-	if Locations.is_exported():
-		arguments += ["--res", Locations.pack() if pack.is_empty() else Locations.absolute(pack)]
-		var base: String = folder.path_join(Locations.BASE_CACHE_NAME)
-		if FileAccess.file_exists(base):
-			arguments += ["--base", base]
-	for mod: String in mods:
-		arguments += ["--mod", Locations.absolute(mod)]
-	if not settings.is_empty():
-		arguments += ["--settings", _settings_file()]
+func _run(inputs: PackedStringArray) -> void:
+	if renew_snapshots and not Locations.is_exported():
+		_renewal = Renewal.new()
+		_renewal.progress.connect(progress.emit)
+		await _renewal.run(inputs, not Engine.is_editor_hint())
+		_result.messages.append_array(_renewal.problems)
+		_renewal = null
+	var arguments: PackedStringArray = PackedStringArray(["bake", "--json"]) + inputs
 	if force or ProjectSettings.get_setting(FORCE_SETTING, false):
 		arguments.append("--force")
+	_baker = Process.new()
+	_baker.said.connect(_take_event)
+	_baker.complained.connect(_take_complaint)
+	_baker.ended.connect(_take_exit_code)
+	_result.error = _baker.start_baker(arguments)
+	if not _result.error.is_empty():
+		_baker = null
+
+
+## The arguments that say what to bake.
+func _inputs(mods: PackedStringArray) -> PackedStringArray:
+	var arguments: Array[String] = ["--cache", Locations.absolute(cache)]
+	var folder: String = Locations.game_folder()
+	arguments.append(folder if game_folder.is_empty() else Locations.absolute(game_folder))
+	arguments += _pack_arguments() + _mod_arguments(mods)
+	if not settings.is_empty():
+		arguments += ["--settings", _settings_file()]
 	if jobs > 0:
 		arguments += ["--jobs", str(jobs)]
 	return PackedStringArray(arguments)
+
+
+func _pack_arguments() -> Array[String]:
+	var arguments: Array[String] = []
+	if Locations.is_exported():
+		arguments += ["--res", Locations.pack() if pack.is_empty() else Locations.absolute(pack)]
+		# A patch brings a newer cache than the one beside the game.
+		var base: String = Locations.base_cache() if patches.is_empty() else Locations.PROJECT_CACHE
+		if FileAccess.file_exists(base):
+			arguments += ["--base", base]
+	elif not patches.is_empty():
+		arguments += ["--res", Locations.game_folder()]
+	for patch: String in patches:
+		arguments += ["--res", Locations.absolute(patch)]
+	return arguments
+
+
+func _mod_arguments(mods: PackedStringArray) -> Array[String]:
+	var arguments: Array[String] = []
+	var lines: String = ""
+	for mod: String in mods:
+		arguments += ["--mod", Locations.absolute(mod)]
+		lines += '"%s"\n' % Locations.absolute(mod)
+	if mods.size() <= _MOST_MOD_ARGUMENTS:
+		return arguments
+	_temporary = DirAccess.create_temp("bakeatlas")
+	var path: String = _temporary.get_current_dir().path_join("mods.txt") if _temporary else ""
+	var list: FileAccess = FileAccess.open(path, FileAccess.WRITE)
+	if list == null or not list.store_string(lines):
+		return arguments
+	list.close()
+	return ["--mod-list", path]
 
 
 ## The baker takes settings as a plain file, so ones inside the pack are copied out.
@@ -134,46 +188,28 @@ func _settings_file() -> String:
 	return Locations.absolute(copy)
 
 
-## Returns why the program could not be started, or nothing.
-func _launch(program: String, arguments: PackedStringArray) -> String:
-	if not FileAccess.file_exists(program):
-		return (
-			"%s not found: use the addon's release, or name the program in %s or $%s"
-			% [program, Locations.PROGRAM_SETTING, Locations.PROGRAM_VARIABLE]
-		)
-	if Locations.make_executable(program) != OK:
-		return "%s is not executable, and cannot be made so" % program
-	# OS.execute would give the arguments to a shell, which runs what a mod's name holds in $(...).
-	var process: Dictionary = OS.execute_with_pipe(program, arguments, false)
-	if process.is_empty():
-		return "%s could not be started" % program
-	var output: FileAccess = process["stdio"]
-	var errors: FileAccess = process["stderr"]
-	_pid = process["pid"]
-	_events = LineReader.new(output)
-	_complaints = LineReader.new(errors)
-	return ""
-
-
 func _poll() -> void:
-	if not is_running():
+	# These references keep each alive while it reports its own end.
+	var renewal: Renewal = _renewal
+	var baker: Process = _baker
+	if renewal != null:
+		renewal.poll()
+	if baker != null:
+		baker.poll()
+	if not is_running() or _renewal != null or _baker != null:
 		return
-	if _pid != _NO_PROCESS:
-		# Asked before reading, so that nothing written in between is lost.
-		var has_ended: bool = not OS.is_process_running(_pid)
-		_errors.append_array(_complaints.take_lines())
-		for line: String in _events.take_lines():
-			_take_event(line)
-		if not has_ended:
-			return
-		_take_exit_code(OS.get_process_exit_code(_pid))
 	var result: BillboardBakeResult = _result
 	result.cache_path = current_cache()
 	_result = null
-	_pid = _NO_PROCESS
-	_events = null
-	_complaints = null
+	_temporary = null
+	# By then the game may have opened the cache itself, and the meshes share its atlas.
+	if game_folder.is_empty() and result.cache_path:
+		BillboardMesh.use_cache.call_deferred(result.cache_path)
 	finished.emit(result)
+
+
+func _take_complaint(line: String) -> void:
+	_errors.append(line)
 
 
 func _take_event(line: String) -> void:
@@ -200,6 +236,7 @@ func _take_event(line: String) -> void:
 
 
 func _take_exit_code(code: int) -> void:
+	_baker = null
 	if _has_reported and code == _EXIT_UP_TO_DATE:
 		_result.status = BillboardBakeResult.Status.UP_TO_DATE
 	elif _has_reported and code == _EXIT_PARTLY_FAILED:

@@ -3,12 +3,14 @@
 ##
 ## [codeblock]
 ## var chunk := BillboardChunk.new()
-## chunk.add("object.palm", palm_model, palm_transforms)
+## var palms := chunk.add("object.palm", palm_model, palm_transforms)
 ## chunk.add("object.rock", rock_model, rock_transforms)
 ## chunk.build(atlas, get_world_3d().scenario)
+## chunk.remove_object(palms[3])
 ## [/codeblock]
 ## The engine makes the switch, so nothing has to be called each frame. The chunk is drawn for as
 ## long as a reference to it is kept.
+@tool
 class_name BillboardChunk
 extends RefCounted
 
@@ -18,200 +20,214 @@ enum Mode {
 	BILLBOARDS, ## Billboards at any distance. A definition without one keeps its model.
 }
 
-const InstanceBuffer := preload("internal/instance_buffer.gd")
+const Batch := preload("internal/chunk/batch.gd")
+const Drawing := preload("internal/chunk/drawing.gd")
+const Kind := preload("internal/chunk/kind.gd")
+const MeshLevels := preload("internal/mesh_levels.gd")
 
-## Kinds switch together if their distances are within this ratio, which bounds the MultiMeshes made.
-const _STAGE_RATIO := 1.5
-const _MIRROR := Transform3D.FLIP_X
+## The most that a [PackedInt32Array] holds. After it, handles start again at 1.
+const _LAST_HANDLE := 0x7fffffff
 
-## Takes effect at the next [method build], as do the other properties.
+## Handles are counted across all chunks, so that one chunk's is never valid in another.
+static var _last_handle := 0
+static var _handle_mutex := Mutex.new()
+
+## Takes effect at the next [method build].
 var mode := Mode.MIXED
-## Multiplies the distances of the switch: the screen's height over the settings' screenHeight.
-var distance_scale := 1.0
-## Above 0, each object cross-fades over this many metres, in place of the chunk's switch.
+## Above 0, each object cross-fades over this many metres, in place of the chunk's switch. Takes effect
+## at the next [method build].
 var fade_length := 0.0
+## Takes effect at the next [method build].
 var cast_shadows := true
-## The render layers, as [member VisualInstance3D.layers].
+## The render layers, as [member VisualInstance3D.layers]. They take effect at the next [method build].
 var layers := 1
+## Multiplies the distances of the switch and [member far_distance]. See [method get_distance_scale].
+var distance_scale := 1.0:
+	set(value):
+		if value != distance_scale:
+			distance_scale = value
+			_refresh()
+## Multiplies the detail of the models, as [member GeometryInstance3D.lod_bias]. At 1 they have at least
+## the detail that they have as scenes, and are still whole where they switch.
+var lod_bias := 1.0:
+	set(value):
+		lod_bias = value
+		_refresh()
+## Above 0, small things fade out from this distance on, and are gone a fifth farther.
+var far_distance := 0.0:
+	set(value):
+		far_distance = value
+		_refresh()
+## A model is small if its longest side is below this many metres. With [constant INF], all are.
+var small_size := 4.0:
+	set(value):
+		small_size = value
+		_refresh()
 
 var _kinds: Array[Kind] = []
-var _instances: Array[RID] = []
-var _multimeshes: Array[MultiMesh] = []
-var _scenario: RID
-## Ranges are measured to the centre of an instance's box, so all instances get this one.
-var _box: AABB
+## For each handle, its kind's number and its row there.
+var _objects: Dictionary[int, Vector2i] = {}
+## Null until the chunk is built.
+var _drawing: Drawing
 
 
-class Kind:
-	var id: String
-	var model: BillboardModel
-	var transforms: Array[Transform3D]
-	var entry: BillboardEntry
+## The [member distance_scale] at which things switch at the same size on a camera's screen as on the one
+## that the cache was baked for, which is the settings' auto.screenHeight and auto.fov. It is 1 for an
+## orthographic camera. The camera must be in the tree.
+static func get_distance_scale(camera: Camera3D, screen_height := 1080.0, fov := 75.0) -> float:
+	if camera.projection == Camera3D.PROJECTION_ORTHOGONAL:
+		return 1
+	var viewport := camera.get_viewport()
+	var pixels := viewport.get_visible_rect().size.y * viewport.get_stretch_transform().get_scale().y
+	return pixels * camera.get_camera_projection().y.y * tan(deg_to_rad(fov) / 2) / screen_height
 
 
-## Adds objects of one definition, with transforms in the world. [param model] may be null if there
-## is a billboard, which is then drawn at any distance.
-func add(id: String, model: BillboardModel, transforms: Array[Transform3D]) -> void:
+## For a MultiMesh of your own: the LOD bias with which a mesh has the detail that it has as a scene, and
+## is whole up to [param distance]. The engine does not see the [param scale] inside a MultiMesh.
+static func get_lod_bias(mesh: Mesh, scale: float, distance: float) -> float:
+	return maxf(scale, MeshLevels.bias_to_stay_whole(mesh, distance))
+
+
+## Adds objects of one definition, with transforms in the world, and returns a handle for each. Handles
+## outlive [method build]. [param model] may be null if there is a billboard, which is then drawn at any
+## distance.
+func add(id: String, model: BillboardModel, transforms: Array[Transform3D]) -> PackedInt32Array:
+	var handles := PackedInt32Array()
 	if transforms.is_empty():
+		return handles
+	var number := _find_kind(id, model)
+	var kind := _kinds[number]
+	var first := kind.size()
+	_handle_mutex.lock()
+	while handles.size() < transforms.size():
+		_last_handle = _last_handle % _LAST_HANDLE + 1
+		if not _objects.has(_last_handle):
+			_objects[_last_handle] = Vector2i(number, first + handles.size())
+			handles.append(_last_handle)
+	_handle_mutex.unlock()
+	kind.append(handles, transforms)
+	if _drawing != null:
+		_drawing.add_rows(kind, first)
+	return handles
+
+
+## Adds one object, which a built chunk shows at once, and returns its handle. That is never 0.
+func add_object(id: String, model: BillboardModel, transform: Transform3D) -> int:
+	return add(id, model, [transform])[0]
+
+
+## Whether a handle is this chunk's, and its object has not been removed.
+func has_object(handle: int) -> bool:
+	return _objects.has(handle)
+
+
+## This and the other edits act at once. With a stale handle they report an error and do nothing.
+func remove_object(handle: int) -> void:
+	if not _require(handle):
 		return
-	var kind := Kind.new()
-	kind.id = id
-	kind.model = model
-	kind.transforms = transforms.duplicate()
-	_kinds.append(kind)
+	var place := _objects[handle]
+	var kind := _kinds[place.x]
+	_objects[kind.handles[-1]] = place
+	_objects.erase(handle)
+	kind.remove(place.y)
+	if _drawing != null:
+		_drawing.remove_row(kind, place.y)
+
+
+func move_object(handle: int, transform: Transform3D) -> void:
+	if not _require(handle):
+		return
+	var place := _objects[handle]
+	_kinds[place.x].transforms[place.y] = transform
+	if _drawing != null:
+		_drawing.move_row(_kinds[place.x], place.y)
+
+
+## The identity, with an error, for a stale handle.
+func get_object_transform(handle: int) -> Transform3D:
+	if not _require(handle):
+		return Transform3D.IDENTITY
+	return _kinds[_objects[handle].x].transforms[_objects[handle].y]
+
+
+## Multiplies the model and the billboard, as [member BaseMaterial3D.albedo_color] would. Alpha is
+## ignored. A model's [ShaderMaterial] gets it in COLOR.
+func set_object_color(handle: int, color: Color) -> void:
+	if not _require(handle):
+		return
+	var place := _objects[handle]
+	var kind := _kinds[place.x]
+	kind.colors[place.y] = Color(color, 1)
+	if not kind.is_colored:
+		kind.is_colored = true
+		_refresh()
+	if _drawing != null:
+		_drawing.update_row(kind, place.y)
+
+
+## Sets what the model's shaders read as INSTANCE_CUSTOM. The billboard does not get it.
+func set_object_custom_data(handle: int, data: Color) -> void:
+	if not _require(handle):
+		return
+	var place := _objects[handle]
+	_kinds[place.x].custom_data[place.y] = data
+	if _drawing != null:
+		_drawing.update_row(_kinds[place.x], place.y)
 
 
 ## Draws what was added in a [member World3D.scenario], in place of what an earlier call drew. Call it
 ## again after a change of mode or with a reloaded atlas. A null or empty atlas leaves the models.
 func build(atlas: BillboardAtlas, scenario: RID) -> void:
-	_free_instances()
-	_scenario = scenario
-	var pages: Dictionary[int, Array] = {}
-	for kind in _kinds:
-		var wanted := mode != Mode.MODELS and atlas != null and atlas.has_billboard(kind.id)
-		kind.entry = atlas.get_entry(kind.id) if wanted else null
-	_box = _measure()
-	for kind in _kinds:
-		if kind.entry == null:
-			_draw_model(kind, 0)
-		elif pages.has(kind.entry.page):
-			pages[kind.entry.page].append(kind)
-		else:
-			pages[kind.entry.page] = [kind]
-	for page in pages:
-		var kinds: Array[Kind] = []
-		kinds.assign(pages[page])
-		kinds.sort_custom(func(a: Kind, b: Kind) -> bool: return _distance(a) < _distance(b))
-		if fade_length > 0:
-			_draw_fading(atlas, kinds)
-		else:
-			_draw_switching(atlas, kinds)
+	var target := Batch.Target.new()
+	target.scenario = scenario
+	target.layers = layers
+	target.cast_shadows = cast_shadows
+	var drawing := Drawing.new(atlas, target, mode, fade_length, _distances())
+	drawing.add_kinds(_kinds.filter(func(kind: Kind) -> bool: return kind.size() > 0))
+	_drawing = drawing
 
 
-## Stops drawing, and forgets what was added.
+## Stops drawing, and forgets what was added. All its handles are stale after that.
 func clear() -> void:
-	_free_instances()
+	_drawing = null
 	_kinds.clear()
+	_objects.clear()
 
 
-func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE:
-		# Methods can no longer be called on a RefCounted at this point.
-		for instance in _instances:
-			RenderingServer.free_rid(instance)
+## The box that the built chunk is culled by. Distances are measured to its centre.
+func get_box() -> AABB:
+	return _drawing.get_box() if _drawing != null else AABB()
 
 
-func _free_instances() -> void:
-	for instance in _instances:
-		RenderingServer.free_rid(instance)
-	_instances.clear()
-	_multimeshes.clear()
+## From how far from the box's centre a definition is drawn only as billboards. [constant INF] if never.
+func get_switch_distance(id: String) -> float:
+	return _drawing.get_switch_distance(id) if _drawing != null else INF
 
 
-func _measure() -> AABB:
-	var box := AABB()
-	var is_first := true
-	for kind in _kinds:
-		var own := kind.model.get_bounds() if kind.model != null else AABB()
-		if kind.entry != null:
-			own = own.merge(kind.entry.reach)
-		for transform in kind.transforms:
-			box = transform * own if is_first else box.merge(transform * own)
-			is_first = false
-	return box
+func _find_kind(id: String, model: BillboardModel) -> int:
+	for number in _kinds.size():
+		if _kinds[number].model == model and _kinds[number].id == id:
+			return number
+	_kinds.append(Kind.new(id, model))
+	return _kinds.size() - 1
 
 
-## How far from the camera a kind's billboard is sharp enough, or 0 if it is always drawn.
-func _distance(kind: Kind) -> float:
-	if mode == Mode.BILLBOARDS or kind.model == null:
-		return 0
-	return kind.entry.distance * distance_scale
+func _require(handle: int) -> bool:
+	if not _objects.has(handle):
+		push_error("bakeatlas: the chunk has no object %d: it was removed, or is another chunk's" % handle)
+		return false
+	return true
 
 
-## How far the outermost object stands from the centre.
-func _spread(kinds: Array[Kind]) -> float:
-	var centre := _box.get_center()
-	var spread := 0.0
-	for kind in kinds:
-		for transform in kind.transforms:
-			spread = maxf(spread, centre.distance_to(transform.origin))
-	return spread
+func _refresh() -> void:
+	if _drawing != null:
+		_drawing.refresh(_distances())
 
 
-## Each stage holds the billboards of the stages before it too, so a page is always one draw call.
-func _draw_switching(atlas: BillboardAtlas, kinds: Array[Kind]) -> void:
-	var spread := _spread(kinds)
-	var buffer := PackedFloat32Array()
-	var previous := RID()
-	var previous_begin := 0.0
-	var first := 0
-	while first < kinds.size():
-		var end := first + 1
-		while end < kinds.size() and _distance(kinds[end]) <= _distance(kinds[first]) * _STAGE_RATIO:
-			end += 1
-		var distance := _distance(kinds[end - 1])
-		var begin := distance + spread if distance > 0 else 0.0
-		for kind: Kind in kinds.slice(first, end):
-			buffer.append_array(atlas.make_buffer(kind.id, kind.transforms))
-			if begin > 0:
-				_draw_model(kind, begin)
-		if previous.is_valid():
-			_set_range(previous, previous_begin, begin)
-		previous = _draw(atlas.create_multimesh(kinds[0].entry.page, buffer), begin, 0)
-		previous_begin = begin
-		first = end
-
-
-## The shaders choose pixel by pixel; the ranges only leave out what they would discard whole.
-func _draw_fading(atlas: BillboardAtlas, kinds: Array[Kind]) -> void:
-	var radius := _box.size.length() / 2
-	var buffer := PackedFloat32Array()
-	for kind in kinds:
-		var begin := ceilf(_distance(kind))
-		buffer.append_array(atlas.make_buffer(kind.id, kind.transforms, begin, fade_length if begin > 0 else 0.0))
-		if begin > 0:
-			_draw_model(kind, begin + fade_length + radius, begin)
-	_draw(atlas.create_multimesh(kinds[0].entry.page, buffer), maxf(_distance(kinds[0]) - radius, 0), 0)
-
-
-func _draw_model(kind: Kind, end: float, fade_begin := 0.0) -> void:
-	if kind.model == null:
-		return
-	for part in kind.model.meshes.size():
-		var inner := kind.model.transforms[part]
-		# The engine turns faces inside out for a mirrored instance, but not within a MultiMesh.
-		var outer := _MIRROR if inner.basis.determinant() < 0 else Transform3D.IDENTITY
-		var buffer := InstanceBuffer.of_meshes(outer, kind.transforms, inner)
-		var whole := InstanceBuffer.to_multimesh(kind.model.meshes[part], buffer, false)
-		if fade_begin == 0:
-			_draw(whole, 0, end, outer)
-			continue
-		# In a shadow map the engine's fade goes by the distance to the light, so the original casts.
-		var mesh := kind.model.get_fading_mesh(part, fade_begin, fade_length)
-		var fading := _draw(InstanceBuffer.to_multimesh(mesh, buffer, false), 0, end, outer)
-		_set_shadows(fading, RenderingServer.SHADOW_CASTING_SETTING_OFF)
-		if cast_shadows:
-			_set_shadows(_draw(whole, 0, end, outer), RenderingServer.SHADOW_CASTING_SETTING_SHADOWS_ONLY)
-
-
-func _draw(multimesh: MultiMesh, begin: float, end: float, place := Transform3D.IDENTITY) -> RID:
-	var instance := RenderingServer.instance_create2(multimesh.get_rid(), _scenario)
-	RenderingServer.instance_set_transform(instance, place)
-	RenderingServer.instance_set_custom_aabb(instance, place * _box)
-	RenderingServer.instance_set_layer_mask(instance, layers)
-	if not cast_shadows:
-		_set_shadows(instance, RenderingServer.SHADOW_CASTING_SETTING_OFF)
-	_set_range(instance, begin, end)
-	_multimeshes.append(multimesh)
-	_instances.append(instance)
-	return instance
-
-
-static func _set_shadows(instance: RID, setting: RenderingServer.ShadowCastingSetting) -> void:
-	RenderingServer.instance_geometry_set_cast_shadows_setting(instance, setting)
-
-
-static func _set_range(instance: RID, begin: float, end: float) -> void:
-	RenderingServer.instance_geometry_set_visibility_range(
-		instance, begin, end, 0, 0, RenderingServer.VISIBILITY_RANGE_FADE_DISABLED
-	)
+func _distances() -> Drawing.Distances:
+	var distances := Drawing.Distances.new()
+	distances.scale = distance_scale
+	distances.lod_bias = lod_bias
+	distances.far = far_distance
+	distances.small_size = small_size
+	return distances

@@ -2,6 +2,8 @@
 class_name BillboardEntry
 extends RefCounted
 
+const Sprite := preload("internal/sprite.gd")
+
 ## The definition's name, such as "object.palm".
 var id: String
 ## The model's path, as the definition gave it.
@@ -16,3 +18,9 @@ var page: int
 var index: int
 ## A box that holds the model, and the billboard however it turns.
 var reach: AABB
+
+
+## From where [method BillboardAtlas.get_far_material] will do, in metres, for instances up to this scale.
+func get_far_distance(scale := 1.0) -> float:
+	var far := Sprite.far_distances(distance, bounds)
+	return maxf(far.x, far.y * scale)

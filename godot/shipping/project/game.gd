@@ -17,6 +17,8 @@ func _bake(request: Dictionary) -> Dictionary:
 	var baker := BillboardBaker.new()
 	for property: String in request:
 		baker.set(property, request[property])
+	for patch: String in baker.patches:
+		ProjectSettings.load_resource_pack(patch)
 	ProjectSettings.set_setting(BillboardBaker.FORCE_SETTING, request.get("always", false))
 	var program: String = request.get("program", "")
 	if program:

@@ -16,6 +16,8 @@ func _initialize() -> void:
 			var reader := PageReader.new(page, Fields.new())
 			for map in reader.files:
 				var image := reader.read(zip, map, reader.levels, false)
+				if image.get_format() == Image.FORMAT_R8:
+					image = Image.create_from_data(reader.size.x, reader.size.y, true, Image.FORMAT_L8, image.get_data())
 				image.convert(Image.FORMAT_RGBA8)
 				FileAccess.open("%s.%d.%s" % [path, number, map], FileAccess.WRITE).store_buffer(image.get_data())
 	quit()

@@ -40,6 +40,7 @@ func _run() -> void:
 func _fill(scene: Node3D, chunk: BillboardChunk, shot: Dictionary) -> void:
 	var atlas := _atlas(str(shot.cache))
 	atlas.tint = Studio.colour(Studio.vector(shot.tint))
+	atlas.follows_light = Studio.vector(shot.tint) == Vector3.ONE
 	if shot.ground:
 		scene.add_child(_ground())
 	for object: Dictionary in shot.objects:
@@ -50,7 +51,9 @@ func _fill(scene: Node3D, chunk: BillboardChunk, shot: Dictionary) -> void:
 		if object.form == "chunk":
 			chunk.add(id, _chunk_models[model], [place])
 			continue
-		var node: Node3D = atlas.create_instance(id) if object.form == "billboard" else model.duplicate()
+		var node: Node3D = atlas.create_instance(id) if object.form in ["billboard", "far"] else model.duplicate()
+		if object.form == "far":
+			(node as GeometryInstance3D).material_override = atlas.get_far_material(atlas.get_entry(id).page)
 		if object.form == "switch":
 			node = atlas.create_switch(id, node)
 		node.transform = place
@@ -66,8 +69,11 @@ func _atlas(path: String) -> BillboardAtlas:
 	return _atlases[path]
 
 
-## Loads a model as a game loads a mod's, which leaves its textures without mip levels.
+## Loads a model that the editor has imported, or else as a game loads a mod's, which leaves its
+## textures without mip levels.
 func _model(path: String) -> Node3D:
+	if not _models.has(path) and path.begins_with("res://"):
+		_models[path] = (load(path) as PackedScene).instantiate()
 	if not _models.has(path):
 		var document := GLTFDocument.new()
 		var state := GLTFState.new()

@@ -8,6 +8,8 @@ var is_linear := RenderingServer.get_current_rendering_method() != "gl_compatibi
 
 var _camera := Camera3D.new()
 var _sun := DirectionalLight3D.new()
+var _torch := OmniLight3D.new()
+var _default_sky := ProceduralSkyMaterial.new()
 var _environment := Environment.new()
 var _sky := ShaderMaterial.new()
 
@@ -24,12 +26,15 @@ func _init() -> void:
 	_environment.sky = Sky.new()
 	_environment.sky.radiance_size = Sky.RADIANCE_SIZE_32
 	_environment.sky.process_mode = Sky.PROCESS_MODE_QUALITY
-	_environment.sky.sky_material = _sky
 	_environment.fog_light_color = Color.RED
 	_environment.fog_sky_affect = 0
 	_camera.environment = _environment
-	_sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
-	_sun.directional_shadow_fade_start = 1
+	_sun.sky_mode = DirectionalLight3D.SKY_MODE_LIGHT_ONLY
+	_torch.light_color = Color.ORANGE
+	_torch.light_energy = 20
+	_torch.omni_range = 60
+	_torch.shadow_enabled = true
+	add_child(_torch)
 	add_child(_camera)
 	add_child(_sun)
 
@@ -50,9 +55,13 @@ func shoot(shot: Dictionary) -> Image:
 	var camera: Dictionary = shot.camera
 	_set_light(light)
 	_aim(camera)
+	_set_outdoors(is_same(shot.outdoors, true))
+	_torch.position = vector(shot.torch)
+	_torch.visible = _torch.position != Vector3.ZERO
 	_environment.fog_enabled = shot.fog > 0
 	_environment.fog_density = shot.fog
 	_environment.tonemap_exposure = shot.exposure
+	msaa_3d = MSAA_4X if shot.msaa else MSAA_DISABLED
 	var zoom: int = shot.zoom
 	var width: int = shot.width
 	var height: int = shot.height
@@ -86,6 +95,19 @@ func _set_light(light: Dictionary) -> void:
 	# Setting it has the sky filtered again, which costs more than a shot.
 	if _sky.get_shader_parameter("radiance") != radiance:
 		_sky.set_shader_parameter("radiance", radiance)
+
+
+func _set_outdoors(outdoors: bool) -> void:
+	var sky: Material = _sky
+	_sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
+	_sun.directional_shadow_fade_start = 1
+	if outdoors:
+		sky = _default_sky
+		_sun.directional_shadow_mode = DirectionalLight3D.SHADOW_PARALLEL_4_SPLITS
+		_sun.directional_shadow_fade_start = 0.8
+		_sun.directional_shadow_max_distance = 100
+	if _environment.sky.sky_material != sky:
+		_environment.sky.sky_material = sky
 
 
 func _aim(camera: Dictionary) -> void:

@@ -4,10 +4,14 @@ extends RefCounted
 
 const PROGRAM_VARIABLE: String = "BAKEATLAS"
 const PROGRAM_SETTING: String = "bakeatlas/program"
+const FORCE_SETTING: String = "bakeatlas/always_rebuild"
 ## The cache that the editor bakes. An export has it in its pack.
 const PROJECT_CACHE: String = "res://billboards.cache"
 ## The same cache as a file beside an exported game, where the baker can open it.
 const BASE_CACHE_NAME: String = "billboards.base.cache"
+## The folder of the scenes' snapshots.
+const SNAPSHOTS: String = "res://billboards.snapshots"
+const SNAPSHOT_SUFFIX: String = ".glb"
 
 const _GO_SYSTEMS: Dictionary[String, String] = {
 	"Windows": "windows", "macOS": "darwin", "Linux": "linux"
@@ -40,6 +44,14 @@ static func pack() -> String:
 	return executable
 
 
+## An exported game's base cache. A macOS bundle has it with its other data. The file need not exist.
+static func base_cache() -> String:
+	var in_bundle: String = game_folder().path_join("../Resources").path_join(BASE_CACHE_NAME)
+	if FileAccess.file_exists(in_bundle):
+		return in_bundle.simplify_path()
+	return game_folder().path_join(BASE_CACHE_NAME)
+
+
 ## The baker that runs on this machine. The file need not exist.
 static func program() -> String:
 	var chosen: String = OS.get_environment(PROGRAM_VARIABLE)
@@ -54,6 +66,31 @@ static func program() -> String:
 		return game_folder().path_join(program_name(system))
 	chosen = ProjectSettings.get_setting(PROGRAM_SETTING, "")
 	return bundled_program(system, processor) if chosen.is_empty() else absolute(chosen)
+
+
+## The command that starts this engine again.
+static func engine() -> PackedStringArray:
+	var executable: String = OS.get_executable_path()
+	if not executable.get_file().begins_with("ld-"):
+		return [executable]
+	# An engine that runs on libraries of its own is started by Linux's loader, which then counts as the
+	# executable. The engine is the first word of the command that is a file, after the loader's options.
+	var bytes: PackedByteArray = FileAccess.open("/proc/self/cmdline", FileAccess.READ).get_buffer(1 << 16)
+	var words: PackedStringArray = [executable]
+	var start: int = bytes.find(0) + 1
+	while start < bytes.size() and (words.size() == 1 or not FileAccess.file_exists(words[-1])):
+		var end: int = bytes.find(0, start)
+		words.append(bytes.slice(start, end).get_string_from_utf8())
+		start = end + 1
+	return words
+
+
+static func snapshot(scene: String) -> String:
+	return SNAPSHOTS.path_join(scene.trim_prefix("res://")) + SNAPSHOT_SUFFIX
+
+
+static func scene_of(snapshot_path: String) -> String:
+	return "res://" + snapshot_path.trim_prefix(SNAPSHOTS + "/").trim_suffix(SNAPSHOT_SUFFIX)
 
 
 static func has_program_for(system: String, processor: String) -> bool:

@@ -33,6 +33,10 @@ func _init(system: String, features: PackedStringArray, pack: String) -> void:
 	_stage_scripts(system, pack)
 
 
+static func is_program(path: String) -> bool:
+	return path.get_file().begins_with(Locations.program_name(""))
+
+
 func files() -> Array[String]:
 	var paths: Array[String] = []
 	for file: String in _folder.get_files():
@@ -72,11 +76,13 @@ func _stage(path: String, file: String) -> void:
 
 
 func _stage_scripts(system: String, pack: String) -> void:
+	# The name stands in double quotes in a batch file, and in single ones in a shell script.
+	var quoted: String = pack.replace("%", "%%") if system == "Windows" else pack.replace("'", "'\\''")
 	for file: String in DirAccess.get_files_at(_SCRIPTS_FOLDER):
 		var extension: String = file.get_extension()
 		if extension not in (["bat", "cmd"] if system == "Windows" else ["sh", "command"]):
 			continue
 		var text: String = FileAccess.get_file_as_string(_SCRIPTS_FOLDER.path_join(file))
 		var script: FileAccess = FileAccess.open(_staged(file), FileAccess.WRITE)
-		if script == null or not script.store_string(text.replace(_PACK_PLACEHOLDER, pack)):
+		if script == null or not script.store_string(text.replace(_PACK_PLACEHOLDER, quoted)):
 			problem = "%s cannot be written" % _staged(file)

@@ -8,7 +8,7 @@ const Sources := preload("sources.gd")
 
 const SHIP_SOURCES_OPTION: String = "bakeatlas/ship_source_models"
 
-## Godot ships a model's .import without its settings. The baker looks for them under this suffix.
+## Godot ships a .import file without its settings. The baker looks for them under this suffix.
 const _IMPORT_SETTINGS_SUFFIX: String = ".import.source"
 
 var _added: Dictionary[String, bool]
@@ -33,7 +33,7 @@ func _export_begin(features: PackedStringArray, _is_debug: bool, path: String, _
 	for script: String in Sources.lua_files(get_export_preset().get_exclude_filter()):
 		_add(script)
 	if get_option(SHIP_SOURCES_OPTION):
-		for source: String in Sources.in_cache(Locations.PROJECT_CACHE):
+		for source: String in Sources.in_cache(Locations.PROJECT_CACHE) + Sources.snapshots():
 			_add(source)
 	_gather_companions(features, path)
 
@@ -57,6 +57,7 @@ func _export_end() -> void:
 func _bake() -> bool:
 	var baker: BillboardBaker = BillboardBaker.new()
 	baker.cache = Locations.PROJECT_CACHE
+	baker.renew_snapshots = true
 	var result: BillboardBakeResult = baker.wait() if baker.start() else null
 	baker.free()
 	if result.status == BillboardBakeResult.Status.FAILED:
@@ -74,7 +75,7 @@ func _add(path: String) -> void:
 		return
 	_added[path] = true
 	add_file(path, FileAccess.get_file_as_bytes(path), false)
-	if Sources.is_model(path) and FileAccess.file_exists(path + ".import"):
+	if FileAccess.file_exists(path + ".import"):
 		var settings: PackedByteArray = FileAccess.get_file_as_bytes(path + ".import")
 		add_file(path + _IMPORT_SETTINGS_SUFFIX, settings, false)
 
@@ -85,7 +86,10 @@ func _gather_companions(features: PackedStringArray, path: String) -> void:
 	var is_bundle: bool = system == "macOS" and extension != "pck"
 	var pack: String = path.get_file().get_basename() + ".pck"
 	if is_bundle:
-		pack = "../Resources/%s.pck" % ProjectSettings.get_setting("application/config/name")
+		pack = ""  # Godot names it, and the script finds it as the engine does.
+	elif system == "Windows" and extension == "tmp":
+		# Godot gives a program with its pack inside its real name only afterwards.
+		pack = path.get_file().get_basename() + ".exe"
 	elif extension in ["pck", "zip"] or get_export_preset().get("binary_format/embed_pck"):
 		pack = path.get_file()
 	_companions = Companions.new(system, features, pack)
@@ -94,7 +98,9 @@ func _gather_companions(features: PackedStringArray, path: String) -> void:
 	# Only this way do files get into a bundle before it is signed.
 	if is_bundle:
 		for file: String in _companions.files():
-			add_shared_object(file, PackedStringArray(), "Contents/MacOS")
+			# Apple allows only code in Contents/MacOS, and counts a script as data.
+			var is_code: bool = Companions.is_program(file)
+			add_shared_object(file, [], "Contents/MacOS" if is_code else "Contents/Resources")
 
 
 func _report(type: EditorExportPlatform.ExportMessageType, text: String) -> void:

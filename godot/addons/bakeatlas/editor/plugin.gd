@@ -1,13 +1,15 @@
 @tool
 extends EditorPlugin
-## Adds the two buttons to the 3D view, the project settings and the export plugin.
+## Adds the two buttons to the 3D view, an item to the tools menu, the project settings and the export plugin.
 
 const Locations := preload("../baking/locations.gd")
+const BillboardScenes := preload("billboard_scenes.gd")
 const ExportPlugin := preload("export_plugin.gd")
 const SceneLight := preload("scene_light.gd")
 const SettingsFile := preload("settings_file.gd")
 
 const _BAKE_LABEL: String = "Bake Billboards"
+const _SCENES_LABEL: String = "Make Billboard Scenes"
 
 var _exporter: ExportPlugin
 var _baker: BillboardBaker
@@ -23,6 +25,7 @@ func _enter_tree() -> void:
 
 	_baker = BillboardBaker.new()
 	_baker.cache = Locations.PROJECT_CACHE
+	_baker.renew_snapshots = true
 	_baker.progress.connect(_show_progress)
 	_baker.finished.connect(_show_result)
 	add_child(_baker)
@@ -37,9 +40,17 @@ func _enter_tree() -> void:
 		_write_light
 	)
 	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, _buttons)
+	add_tool_menu_item(_SCENES_LABEL, _make_scenes)
+
+
+func _notification(what: int) -> void:
+	# The command may have baked meanwhile.
+	if what == NOTIFICATION_APPLICATION_FOCUS_IN:
+		BillboardMesh.refresh_all()
 
 
 func _exit_tree() -> void:
+	remove_tool_menu_item(_SCENES_LABEL)
 	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, _buttons)
 	remove_export_plugin(_exporter)
 	_buttons.queue_free()
@@ -65,6 +76,7 @@ func _add_button(label: String, tooltip: String, action: Callable) -> Button:
 
 
 func _bake_or_cancel() -> void:
+	_start_settings()
 	if _baker.start():
 		_bake_button.text = "Baking"
 	else:
@@ -97,11 +109,27 @@ func _write_light() -> void:
 	var light: SceneLight = SceneLight.new(EditorInterface.get_edited_scene_root())
 	var error: String = light.error
 	if error.is_empty():
+		_start_settings()
 		error = SettingsFile.write_light(light.to_lua())
 	if error.is_empty():
 		_tell("%s has light = %s" % [SettingsFile.PATH, light.to_lua()], EditorToaster.SEVERITY_INFO)
 	else:
 		_tell(error, EditorToaster.SEVERITY_ERROR)
+
+
+## A project that has baked before keeps its kind of billboard.
+func _start_settings() -> void:
+	if not FileAccess.file_exists(_baker.current_cache()) and SettingsFile.create():
+		_tell('%s is new, with quality = "medium"' % SettingsFile.PATH, EditorToaster.SEVERITY_INFO)
+
+
+func _make_scenes() -> void:
+	var scenes: BillboardScenes = BillboardScenes.new(Locations.PROJECT_CACHE)
+	for problem: String in scenes.problems:
+		_tell(problem, EditorToaster.SEVERITY_WARNING)
+	var counts: Array = [scenes.written.size(), BillboardScenes.FOLDER, scenes.kept.size()]
+	_tell("%d scenes written to %s, %d were there" % counts, EditorToaster.SEVERITY_INFO)
+	EditorInterface.get_resource_filesystem().scan()
 
 
 func _tell(text: String, severity: EditorToaster.Severity) -> void:

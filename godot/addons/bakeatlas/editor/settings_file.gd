@@ -1,9 +1,10 @@
 @tool
 extends RefCounted
-## Sets `light` in the game's bakeatlas.lua, and keeps every other byte of it.
+## Starts the game's bakeatlas.lua, or sets `light` in it and keeps every other byte.
 
 const PATH: String = "res://bakeatlas.lua"
 
+const _STARTER: String = 'return {\n  billboard = { quality = "medium" },\n}\n'
 ## Lua's comments, strings and words, and any other character alone.
 const _TOKEN: String = (
 	r"(?s)(?:--)?\[(=*)\[.*?\]\1\]|--[^\n]*|"
@@ -13,6 +14,12 @@ const _TOKEN: String = (
 const _OPENERS: Array[String] = ["{", "(", "[", "function", "if", "do", "repeat"]
 const _CLOSERS: Array[String] = ["}", ")", "]", "end", "until"]
 const _SEPARATORS: Array[String] = [",", ";"]
+
+
+## Writes the settings that a new project starts with. False if there are some, or they cannot be written.
+static func create() -> bool:
+	var file: FileAccess = null if FileAccess.file_exists(PATH) else FileAccess.open(PATH, FileAccess.WRITE)
+	return file != null and file.store_string(_STARTER)
 
 
 ## Takes the value as Lua text. Returns why it could not be written, or nothing.

@@ -1,217 +1,273 @@
-// Draws every billboard of one page. page.gd defines HAS_<MAP> for each map that the page has, and
-// SEVERAL_VIEWS if any of its entries has more than one frame.
+// Draws every billboard of one page. page.gd defines HAS_<MAP> for each map that the page has,
+// SEVERAL_VIEWS if any of its entries has more than one frame, and FAR for the material that reads
+// one frame and leaves the depth to the card, so that hidden pixels are never shaded.
 
-#ifdef HAS_NORMAL
+#if defined(HAS_NORMAL) || defined(FOLLOWS_LIGHT)
 render_mode cull_disabled;
 #else
 render_mode cull_disabled, unshaded;
 #endif
 
 #include "table.gdshaderinc"
+#include "card.gdshaderinc"
+#include "world.gdshaderinc"
 #include "views.gdshaderinc"
-
-#ifdef SEVERAL_VIEWS
-#define FRAMES 3
-#else
-#define FRAMES 1
-#endif
-
-uniform sampler2D color_map : source_color, filter_linear_mipmap, repeat_disable;
-uniform vec2 page_size;
-uniform float last_level;
-uniform vec3 tint : source_color = vec3(1.0);
-
-// Each frame's picture of the ray through a pixel: where it meets the card, and how it moves for
-// each metre towards the camera. Both are u, v and the depth map's value.
-varying vec3 ray_start[FRAMES];
-varying flat vec4 ray_step_and_cutoff[FRAMES];
-varying flat vec4 rects[FRAMES];
-varying flat vec4 weights_and_fade;
-varying vec2 card_texels;
-
-// Frames are trimmed, so what lies outside one is empty.
-vec4 read_color(vec2 uv, vec4 rect, float level) {
-	vec2 inside = clamp(uv, rect.xy, rect.zw);
-	return textureLod(color_map, inside, level) * vec4(1.0, 1.0, 1.0, float(inside == uv));
-}
-
-#ifdef HAS_DEPTH
+#include "hull.gdshaderinc"
+#include "surface.gdshaderinc"
 #include "parallax.gdshaderinc"
-// The same ray in view space.
-varying vec3 view_ray_start;
-varying flat vec3 view_ray_step;
-// A caster is set back by this many texels, so that rounding does not make it shade itself.
-const float SHADOW_BIAS_TEXELS = 2.0;
-// A frame that is seen more obliquely than this cosine is not corrected any further.
-const float LEAST_FACING = 0.5;
+#ifdef HAS_SIDES
+#include "sides.gdshaderinc"
+#include "response.gdshaderinc"
+// The way from the card to where it looks shadows up, in view space, and what its own shadow leaves of the sun.
+varying vec4 past_caster_and_shade;
 #endif
+#ifdef FOLLOWS_LIGHT
+#include "following.gdshaderinc"
+#endif
+
+uniform vec3 tint : source_color = vec3(1.0);
+// What main_view.gd knows of the camera that a shadow is drawn for.
+uniform vec2 main_pixel = vec2(0.00142, 0.0);
+
+// Some graphics cards have room for only 13 varyings beside the engine's own, and a mat3 takes three.
+// So a pixel that blends frames reads them from the table. It gets its ray in texels of the model's
+// space, from the anchor. A pixel with one frame gets its ray as that frame sees it.
+varying vec3 ray_start;
+varying vec3 ray_step;
+// The places of three frames in the table and the side of a texel in metres, or the one frame's rect.
+varying flat vec4 frames;
+// The three frames' weights, or 0 and the one frame's cutoff. Then how far the billboard has faded in.
+varying flat vec4 weights_and_fade;
+// The ray's step in view space, and how many steps VERTEX lies before the ray's start.
+varying vec4 view_step_and_lead;
 
 #ifdef HAS_NORMAL
 #include "relight.gdshaderinc"
-uniform sampler2D normal_map : filter_linear_mipmap, repeat_disable;
-uniform sampler2D material_map : filter_linear_mipmap, repeat_disable;
 varying flat mat3 normal_to_view;
 // The mean normal's length, the share that takes light, and the roughness. The engine widens ROUGHNESS
 // by how NORMAL changes between pixels, which would count the spread of the normals twice.
 varying vec3 finish;
 #endif
 
-#ifdef HAS_EMISSION
-uniform sampler2D emission_map : source_color, filter_linear_mipmap, repeat_disable;
-#endif
-
-// Decides which way a card faces when the camera is right above it.
-const float NUDGE = 1e-4;
+// A caster is set back by this many texels, so that rounding does not make it shade itself.
+const float SHADOW_BIAS_TEXELS = 1.5;
 // Keeps a shadow at the foot of its trunk until the sun is high.
 const float TIPPING_POWER = 4.0;
-// Bilinear filtering reaches over two texels, so the level whose texel is a pixel is blurred more
-// than the pixel needs, and loses twigs that the model still shows.
-const float SHARPENING_LEVELS = 0.5;
-
-// From 0, not drawn, to 1. The model's far side is what fades first.
-float fade_in(vec4 custom, float far_side) {
-	return custom.w > 0.0 ? smoothstep(custom.z, custom.z + custom.w, far_side) : 1.0;
-}
-
-// The noise of the standard material's distance fade, so that a billboard fills the model's holes.
-float dither(vec2 pixel) {
-	return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715))));
-}
+// A camera nearer than this many of the model's radii gets the picture from that far, as the card
+// would grow without bound.
+const float NEAREST_RADII = 2.0;
+// From this share of its far distance on, a billboard's nearest frame takes over from the others.
+const float LAST_BLEND = 0.8;
+// A shadow map has many more pixels than the screen, so casters stop searching sooner, whatever their size.
+const float CASTERS_SHARE = 0.8;
+// Far distances are for this lens, which is that of sprite.gd.
+const float USUAL_FOCAL = 703.7;
 
 void vertex() {
-	int place = entry_place(INSTANCE_CUSTOM);
+	Instance placed = read_instance(VERTEX, UV, COLOR, INSTANCE_CUSTOM);
+	COLOR = vec4(placed.color, 1.0);
+	int place = entry_place(placed.custom);
+	int corner_number = placed.corner;
 	Entry entry = read_entry(place);
 	Frame first = read_frame(entry, 0);
 	bool is_single = entry.views == VIEWS_SINGLE;
 
-	// In a shadow pass the camera is the light.
-	mat3 to_model = inverse(mat3(MODEL_MATRIX));
-	vec3 anchor = (MODEL_MATRIX * vec4(entry.anchor, 1.0)).xyz;
-	bool is_orthographic = PROJECTION_MATRIX[3][3] != 0.0;
-	vec3 to_camera = is_orthographic ? INV_VIEW_MATRIX[2].xyz : INV_VIEW_MATRIX[3].xyz - anchor;
-	vec3 direction = normalize(to_model * (normalize(to_camera) - NUDGE * INV_VIEW_MATRIX[1].xyz));
+	mat3 view_to_model = inverse(mat3(MODELVIEW_MATRIX));
+	vec3 to_camera = towards_camera(MODELVIEW_MATRIX, PROJECTION_MATRIX, entry.anchor);
+	vec3 direction = direction_in_model(view_to_model, to_camera);
 	float level_length = max(length(direction.xz), 1e-9);
 	vec2 yaw = direction.xz / level_length;
 	Choice choice = choose_frames(entry, first, yaw, vec2(direction.y, level_length));
 	mat3 card = view_basis(yaw, choice.pitch);
-
-	vec3 corner = vec3(read_corner(place, int(VERTEX.x + 0.5)), entry.lift);
-	if (!is_single) {
-		corner.xy -= (entry.anchor * card).xy;
-	}
-	card_texels = corner.xy / entry.texel;
-	vec2 metres_to_uv = vec2(1.0, -1.0) / (entry.texel * page_size);
-	for (int i = 0; i < FRAMES; i++) {
-		Frame frame = read_frame(entry, choice.frames[i]);
-		vec3 start = corner;
-		vec3 along = vec3(0.0, 0.0, 1.0);
-#ifdef SEVERAL_VIEWS
-		if (!is_single) {
-			mat3 card_to_frame = transpose(view_basis(frame.yaw, frame.pitch)) * card;
-			start = card_to_frame * corner;
-			along = vec3(card_to_frame[2].xy, max(card_to_frame[2].z, LEAST_FACING));
-		}
+	// Rays meet at the camera: one over its distance, in the model's metres.
+	bool is_parallel = is_orthographic(PROJECTION_MATRIX);
+	float convergence = is_parallel ? 0.0 : 1.0 / max(length(view_to_model * to_camera), NEAREST_RADII * entry.radius);
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	vec3 eye_offset = vec3(0.0); // This renderer has no EYE_OFFSET here, so both eyes get the head's rays.
+#else
+	vec3 eye_offset = view_to_model * EYE_OFFSET;
 #endif
-		vec3 scale = vec3(metres_to_uv, 1.0 / frame.depth_range);
-		ray_start[i] = vec3(frame.anchor_uv, 0.0) + (start - vec3(0.0, 0.0, frame.depth_start)) * scale;
-		ray_step_and_cutoff[i] = vec4(along * scale, frame.cutoff);
-		rects[i] = frame.rect;
-	}
 
+	float scale = largest_scale(MODEL_MATRIX);
+	float camera_distance = distance(MAIN_CAM_INV_VIEW_MATRIX[3].xyz, (MODEL_MATRIX * vec4(entry.anchor, 1.0)).xyz);
+	float pixel = IN_SHADOW_PASS ? main_pixel.x * camera_distance + main_pixel.y : pixel_size(PROJECTION_MATRIX, VIEWPORT_SIZE.y, to_camera);
+	float margin = IN_SHADOW_PASS ? 0.0 : far_margin(entry.texel, pixel / scale);
+
+	vec3 corner = vec3(grown(read_corner(place, corner_number), margin), entry.lift);
+	// One view shows the model turned towards the camera, with parallel rays.
+	mat3 first_basis = view_basis(first.yaw, first.pitch);
+	mat3 turn = card * transpose(first_basis);
+	vec3 start = first_basis * corner / entry.texel;
+	vec3 along = first_basis[2];
+	float slide = 0.0;
+	float farness = 1.0;
+#ifdef SEVERAL_VIEWS
+	if (!is_single) {
+		Hull hull = read_hull(place);
+		float front = min(hull_extent(hull, entry.anchor, card[2]), entry.radius);
+		corner.xy = grown(hull_corner(hull, entry.anchor, card, corner_number), margin) / (1.0 - front * convergence);
+		turn = mat3(1.0);
+		start = card * corner / entry.texel;
+		along = card[2] + (eye_offset - card * corner) * convergence;
+#ifdef FAR
+		slide = min(way_above_ground(hull, entry.anchor, card), front);
+#else
+		float far = IN_SHADOW_PASS ? CASTERS_SHARE * hull.far_distances.x : far_distance(hull, scale);
+		farness = smoothstep(LAST_BLEND, 1.0, pixel * USUAL_FOCAL / far);
+#endif
+	}
+#endif
 	// Under a high sun an upright card has no shadow, so it tips over until it is as deep as the model.
-	if (IN_SHADOW_PASS) {
+	if (IN_SHADOW_PASS && is_single) {
 		float tipping = pow(clamp(direction.y - choice.pitch.x, 0.0, 1.0), TIPPING_POWER);
 		corner.z -= clamp(corner.y / max(entry.half_height, entry.texel), -1.0, 1.0) * entry.half_width * tipping;
 	}
-
-	float largest_scale = max(length(MODEL_MATRIX[0].xyz), max(length(MODEL_MATRIX[1].xyz), length(MODEL_MATRIX[2].xyz)));
-	float fade = fade_in(INSTANCE_CUSTOM, distance(MAIN_CAM_INV_VIEW_MATRIX[3].xyz, anchor) + entry.radius * largest_scale);
-	weights_and_fade = vec4(choice.weights, fade);
-	VERTEX = fade > 0.0 ? entry.anchor + card * corner : entry.anchor;
-
-#ifdef HAS_DEPTH
-	float set_back = IN_SHADOW_PASS ? SHADOW_BIAS_TEXELS * entry.texel : 0.0;
-	view_ray_step = mat3(VIEW_MATRIX) * (mat3(MODEL_MATRIX) * card[2]);
-	view_ray_start = (VIEW_MATRIX * (MODEL_MATRIX * vec4(VERTEX, 1.0))).xyz - set_back * view_ray_step;
-#endif
-#ifdef HAS_NORMAL
-	NORMAL = card[2];
-	// One view shows the model turned towards the camera, so its normals turn too.
-	mat3 turn = is_single ? card * transpose(view_basis(first.yaw, first.pitch)) : mat3(1.0);
-	normal_to_view = mat3(VIEW_MATRIX) * transpose(to_model) * turn;
+#ifdef HAS_SIDES
+	Sides sides = read_sides(place);
+	float depth = is_parallel ? 0.0 : to_camera.z;
+	vec3 sun = shading_sun(view_to_model * mat3(VIEW_MATRIX), depth - entry.radius * scale);
+	vec2 pitch = is_single ? card_pitch(first, direction) : vec2(direction.y, level_length);
+	float way_past = 0.0;
+	float shade = 1.0;
+	bool is_flat_caster = false;
+#ifdef FOLLOWS_LIGHT
+	Look look = fixed_look();
+	if (sides.size > 0.0 && !IN_SHADOW_PASS) {
+		look = read_look(sides, yaw, pitch, yaw, pitch, mat3(MODELVIEW_MATRIX), depth);
+		// This plane is upright under a low sun, so that the lookup stays among the neighbours.
+		vec3 plane = sun * vec3(1.0, sun.y * sun.y, 1.0);
+		float beyond = hull_extent(read_hull(place), entry.anchor, plane) - dot(card * corner, plane);
+		way_past = max(beyond / max(dot(sun, plane), 1e-3) + caster_clearance(sides, scale), 0.0);
+	}
+	TAKE_LOOK(look);
+#else
+	// One view's relief cannot shade itself as its model does, so it takes the model's mean shade.
+	if (sides.size > 0.0 && is_single) {
+		vec2 outline = corner.xy;
+		Corner shaped = place_corner(sides, entry.anchor, first, read_quad(entry, first), outline, corner_number, yaw, pitch, 0.0);
+		vec3 on_card = shaped.place;
+		is_flat_caster = IN_SHADOW_PASS;
+		if (!IN_SHADOW_PASS) {
+			way_past = way_past_caster(sides, on_card, sun, shaped.half_width, scale);
+			shade = own_shade(find_side(sides, yaw, pitch), yaw, sun, self_shadowing(depth));
+		} else if (is_suns_pass(PROJECTION_MATRIX, VIEW_MATRIX)) {
+			on_card += shaped.lift * direction;
+		} else {
+			on_card += (shaped.lift - caster_set_back(sides, on_card, direction, shaped.lift + 2.0 * entry.half_width)) * direction;
+		}
+		corner = (on_card - entry.anchor) * card;
+		start = first_basis * vec3(outline, -shaped.lift) / entry.texel;
+	}
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	// Nor can several views here, where shadows are looked up at the card.
+	if (sides.size > 0.0 && !is_single && !IN_SHADOW_PASS) {
+		shade = own_shade(find_side(sides, yaw, pitch), yaw, sun, self_shadowing(depth));
+	}
+	// A sun with shadows is added in sRGB here. For a dimmed sun to match one that lights only a share of the
+	// pixels, this power is 1 where the sun outshines the sky, and 2.2 where the sky does.
+	shade = pow(shade, 1.6);
+#endif
+#endif
+	past_caster_and_shade = vec4(mat3(MODELVIEW_MATRIX) * sun * way_past, shade);
+#endif
+	VERTEX = entry.anchor + card * corner;
+	VERTEX += card_sway(placed, MODEL_MATRIX, VERTEX, TIME);
+	BILLBOARD_VERTEX
+
+	// The card can slide along the lines of sight, and still cover the same pixels.
+	vec3 sight = is_parallel ? direction : (view_to_model * to_camera + eye_offset + entry.anchor - VERTEX) * convergence;
+#if defined(HAS_NORMAL) && CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	// This renderer looks shadows up at the card, which inside the model would be half in its shade.
-	// So the card slides along the lines of sight to the model's front, and covers the same pixels.
-	vec3 camera = entry.anchor + to_model * to_camera;
-	float share = min(entry.radius / distance(camera, entry.anchor), 0.5);
-	if (!IN_SHADOW_PASS) {
-		VERTEX += is_orthographic ? entry.radius * direction : share * (camera - VERTEX);
+	slide = IN_SHADOW_PASS ? 0.0 : entry.radius;
+#endif
+	VERTEX += slide * sight;
+	// A card that cannot face the camera has less depth along those lines.
+	float step_length = entry.texel * max(dot(direction, card[2]), 0.01);
+	view_step_and_lead = vec4(mat3(MODELVIEW_MATRIX) * sight * step_length, slide / step_length + (IN_SHADOW_PASS ? SHADOW_BIAS_TEXELS : 0.0));
+#ifdef HAS_SIDES
+	if (is_flat_caster) {
+		view_step_and_lead = vec4(0.0);
 	}
 #endif
+
+	float fade = fade_in(placed.custom, camera_distance + entry.radius * scale) * fade_out(placed, camera_distance);
+	if (fade <= 0.0) {
+		VERTEX = entry.anchor;
+	}
+	choice = heaviest_first(choice);
+	ivec3 places = entry.first_frame + choice.frames * FRAME_TEXELS;
+	Ray ray = ray_in_frame(places.x, entry.texel, start, along, 0.0);
+	bool blends = farness < 1.0;
+	ray_start = blends ? start : ray.start;
+	ray_step = blends ? along : ray.along;
+	frames = blends ? vec4(vec3(places), entry.texel) : ray.rect;
+	weights_and_fade = vec4(blends ? sharpened(choice.weights, farness) : vec3(0.0, ray.cutoff, 0.0), fade);
+#ifdef HAS_NORMAL
+	NORMAL = card[2];
+	normal_to_view = transpose(view_to_model) * turn;
+#endif
+#if defined(HAS_SIDES) && CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	// This renderer looks shadows up at VERTEX, whatever LIGHT_VERTEX is.
+	POSITION = PROJECTION_MATRIX * (MODELVIEW_MATRIX * vec4(VERTEX, 1.0));
+	VERTEX += view_to_model * past_caster_and_shade.xyz;
 #endif
 }
 
 void fragment() {
-	vec2 across = dFdx(card_texels);
-	vec2 down = dFdy(card_texels);
-	float level = clamp(0.5 * log2(max(dot(across, across), dot(down, down))) - SHARPENING_LEVELS, 0.0, last_level);
+	bool blends = weights_and_fade.x > 0.0;
+	vec3 to_texels = blends ? vec3(1.0) : vec3(page_size, 0.0);
+	float wanted = wanted_level(max(length(dFdx(ray_start) * to_texels), length(dFdy(ray_start) * to_texels)));
 
-	float coverage = 0.0;
-	float total = 0.0;
-	vec3 color = vec3(0.0);
-	vec3 mean_normal = vec3(0.0);
-	vec4 surface = vec4(0.0);
-	vec3 glow = vec3(0.0);
-	float rise = 0.0;
-	for (int i = 0; i < FRAMES; i++) {
-		float weight = weights_and_fade[i];
-		if (weight <= 0.0) {
-			continue;
-		}
-		vec4 along = ray_step_and_cutoff[i];
-		float metres = 0.0;
-#ifdef HAS_DEPTH
-		metres = find_surface(ray_start[i], along.xyz, rects[i], level, along.w);
-#endif
-		vec2 uv = ray_start[i].xy + metres * along.xy;
-		vec4 texel = read_color(uv, rects[i], level);
-		coverage += weight * (texel.a - along.w);
-		weight *= texel.a;
-		total += weight;
-		color += weight * texel.rgb;
-		rise += weight * metres;
-#ifdef HAS_NORMAL
-		mean_normal += weight * (textureLod(normal_map, uv, level).xyz * 2.0 - 1.0);
-		surface += weight * textureLod(material_map, uv, level);
-#endif
-#ifdef HAS_EMISSION
-		glow += weight * textureLod(emission_map, uv, level).rgb;
-#endif
+	Surface surface = no_surface();
+#if defined(SEVERAL_VIEWS) && !defined(FAR)
+	if (blends) {
+		blend_frames(surface, frames, weights_and_fade.xyz, ray_start, ray_step, clamp(wanted, 0.0, last_level), IN_SHADOW_PASS);
 	}
-	if (coverage < 0.0 || total <= 0.0 || dither(FRAGCOORD.xy) < 1.0 - weights_and_fade.w) {
+#endif
+	if (!blends) {
+		read_one_frame(surface, ray_start, ray_step, frames, wanted);
+		surface.cutoff = weights_and_fade.y;
+	}
+	float covered = covered_share(surface.alpha, surface.cutoff, wanted);
+	if (is_left_out(covered, weights_and_fade.w, FRAGCOORD.xy, IN_SHADOW_PASS)) {
 		discard;
 	}
+#ifdef MULTISAMPLED
+	ALPHA = covered;
+#endif
+	float share = 1.0 / surface.weight;
+	surface.color *= COLOR.rgb;
 
-#ifdef HAS_DEPTH
-	vec3 point = view_ray_start + rise / total * view_ray_step;
+	vec3 point = VERTEX + (surface.rise * share - view_step_and_lead.w) * view_step_and_lead.xyz;
+#if defined(HAS_SIDES) && CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	point -= past_caster_and_shade.xyz;
+#endif
+#if defined(HAS_DEPTH) && !defined(FAR)
 	vec4 clip = PROJECTION_MATRIX * vec4(point, 1.0);
 	DEPTH = clamp((clip.z / max(clip.w, 1e-6) - CLIP_SPACE_FAR) / (1.0 - CLIP_SPACE_FAR), 0.0, 1.0);
 #endif
 #ifdef HAS_NORMAL
-	mean_normal /= total;
-	surface /= total;
+	vec3 mean_normal = surface.normal * share;
+	vec4 material = surface.material * share;
 	LIGHT_VERTEX = point;
 	NORMAL = normalize(normal_to_view * mean_normal + 1e-6 * VIEW);
-	finish = vec3(sqrt(min(dot(mean_normal, mean_normal) + ROUNDING_VARIANCE, 1.0)), surface.a, surface.g);
-	ALBEDO = color / total;
-	AO = surface.r;
-	ROUGHNESS = surface.g;
-	METALLIC = surface.b;
-	SPECULAR = 0.5 * sqrt(surface.a);
-	EMISSION = glow / total;
+	finish = vec3(sqrt(min(dot(mean_normal, mean_normal) + ROUNDING_VARIANCE, 1.0)), material.a, material.g);
+	ALBEDO = surface.color * share;
+	AO = material.r;
+	ROUGHNESS = material.g;
+	METALLIC = material.b;
+	SPECULAR = 0.5 * sqrt(material.a);
+	EMISSION = surface.glow * share;
+#elif defined(FOLLOWS_LIGHT)
+	vec3 pictured = surface.color * share;
+	SHOW_LOOK(pictured);
 #else
-	ALBEDO = color / total * tint;
+	ALBEDO = surface.color * share * tint;
 #endif
+#ifdef HAS_SIDES
+	LIGHT_VERTEX = past_caster_and_shade.xyz == vec3(0.0) ? point : VERTEX + past_caster_and_shade.xyz;
+#endif
+	BILLBOARD_FRAGMENT
 }
 
 #ifdef HAS_NORMAL
@@ -224,6 +280,11 @@ void light() {
 	float n_dot_v = max(mean_cosine(m, VIEW), 1e-4);
 	float l_dot_h = clamp(dot(LIGHT, halfway), 0.0, 1.0);
 	vec3 arriving = LIGHT_COLOR * ATTENUATION;
+#ifdef HAS_SIDES
+	if (LIGHT_IS_DIRECTIONAL && dot(LIGHT, mat3(VIEW_MATRIX) * to_sun) > 0.999) {
+		arriving *= past_caster_and_shade.w;
+	}
+#endif
 	DIFFUSE_LIGHT += arriving * burley(n_dot_l, n_dot_v, l_dot_h, roughness);
 
 	vec3 f0 = mix(vec3(DIELECTRIC_REFLECTANCE * lit_share), ALBEDO, METALLIC);

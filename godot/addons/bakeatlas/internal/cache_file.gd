@@ -1,12 +1,13 @@
 ## Reads a whole cache, and closes it.
 extends RefCounted
 
+const BakedLight := preload("baked_light.gd")
 const Fields := preload("fields.gd")
 const Page := preload("page.gd")
 const PageReader := preload("page_reader.gd")
 const Sprite := preload("sprite.gd")
 
-const FORMAT := 1
+const FORMAT := 2
 ## Every cache starts with a ZIP entry of this name, whose name is this far into the file.
 const MARKER := "bakeatlas"
 const MARKER_OFFSET := 30
@@ -55,11 +56,10 @@ func _read(zip: ZIPReader) -> void:
 		return
 	var fields := Fields.new()
 	var manifest := fields.to_object(json.data, "manifest")
-	var format := fields.number(manifest, "format")
-	if format > FORMAT:
-		_fail(ERR_UNAVAILABLE, "it has format %d, and this addon reads format %d: update the addon" % [format, FORMAT])
+	var format := fields.whole(manifest, "format", 1, Fields.MAX_WHOLE)
+	if format > FORMAT and fields.fault.is_empty():
+		_fail(ERR_UNAVAILABLE, "it has format %d, and this addon reads up to format %d: update the addon" % [format, FORMAT])
 		return
-	fields.require(format == FORMAT, "format")
 	var readers: Array[PageReader] = []
 	var sizes: Array[Vector2i] = []
 	for page: Variant in fields.list(manifest, "pages"):
@@ -67,10 +67,11 @@ func _read(zip: ZIPReader) -> void:
 		sizes.append(readers[-1].size)
 	billboards = _read_sprites(fields.object(manifest, "billboards"), fields, sizes)
 	icons = _read_sprites(fields.object(manifest, "icons"), fields, sizes)
+	var light := BakedLight.new(fields.object(manifest, "light"), fields)
 	if not fields.fault.is_empty():
 		_fail_as_damaged('"%s" in manifest.json is wrong' % fields.fault)
 		return
-	_load_pages(zip, readers)
+	_load_pages(zip, readers, light)
 
 
 static func _read_sprites(json: Dictionary, fields: Fields, sizes: Array[Vector2i]) -> Dictionary[String, Sprite]:
@@ -80,7 +81,7 @@ static func _read_sprites(json: Dictionary, fields: Fields, sizes: Array[Vector2
 	return sprites
 
 
-func _load_pages(zip: ZIPReader, readers: Array[PageReader]) -> void:
+func _load_pages(zip: ZIPReader, readers: Array[PageReader], light: BakedLight) -> void:
 	var with_billboards: Dictionary[int, bool] = {}
 	for sprite: Sprite in billboards.values():
 		with_billboards[sprite.page] = true
@@ -90,12 +91,12 @@ func _load_pages(zip: ZIPReader, readers: Array[PageReader]) -> void:
 		var levels := reader.levels if with_billboards.has(number) else 1
 		var textures: Dictionary[String, Texture2D] = {}
 		for map in reader.files:
-			var image := reader.read(zip, map, levels, reader.is_native())
+			var image := reader.read(zip, map, levels, reader.is_native(map))
 			if image == null:
 				_fail_as_damaged("the %s map of page %d cannot be read" % [map, number])
 				return
 			textures[map] = ImageTexture.create_from_image(image)
-		pages.append(Page.new(textures, reader.size, levels))
+		pages.append(Page.new(textures, reader.size, levels, light))
 
 
 func _fail_as_damaged(cause: String) -> void:

@@ -2,6 +2,8 @@
 ## harmless value, so that a caller checks once, at the end.
 extends RefCounted
 
+const MAX_WHOLE := (1 << 31) - 1
+
 ## The key of the first wrong value, or empty.
 var fault := ""
 

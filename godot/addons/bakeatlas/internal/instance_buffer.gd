@@ -5,13 +5,21 @@ const TRANSFORM_FLOATS := 12
 const CUSTOM_FLOATS := 4
 ## A 16-bit float holds every whole number up to twice this.
 const INDEX_BASE := 1024
+## Added to the index's upper half if the MultiMesh has colours. Compatibility gives a shader the
+## colour of one without them too, as leftover bytes.
+const HAS_COLOR := 0.25
+
+
+static func custom_data(index: int, fade_begin: float, fade_length: float, has_color: bool) -> Color:
+	@warning_ignore("integer_division")
+	return Color(index % INDEX_BASE, index / INDEX_BASE + (HAS_COLOR if has_color else 0.0), fade_begin, fade_length)
 
 
 static func of_billboards(
 	transforms: Array[Transform3D], index: int, fade_begin: float, fade_length: float
 ) -> PackedFloat32Array:
-	@warning_ignore("integer_division")
-	var custom := PackedFloat32Array([index % INDEX_BASE, index / INDEX_BASE, fade_begin, fade_length])
+	var data := custom_data(index, fade_begin, fade_length, false)
+	var custom := PackedFloat32Array([data.r, data.g, data.b, data.a])
 	var buffer := PackedFloat32Array()
 	for transform in transforms:
 		buffer.append_array(_rows(transform))
@@ -19,23 +27,13 @@ static func of_billboards(
 	return buffer
 
 
-## Each instance is [param outer] * its transform * [param inner].
-static func of_meshes(
-	outer: Transform3D, transforms: Array[Transform3D], inner: Transform3D
-) -> PackedFloat32Array:
-	var buffer := PackedFloat32Array()
-	for transform in transforms:
-		buffer.append_array(_rows(outer * transform * inner))
-	return buffer
-
-
-static func to_multimesh(mesh: Mesh, buffer: PackedFloat32Array, has_custom: bool) -> MultiMesh:
+static func to_multimesh(mesh: Mesh, buffer: PackedFloat32Array) -> MultiMesh:
 	var multimesh := MultiMesh.new()
 	multimesh.transform_format = MultiMesh.TRANSFORM_3D
-	multimesh.use_custom_data = has_custom
+	multimesh.use_custom_data = true
 	multimesh.mesh = mesh
 	@warning_ignore("integer_division")
-	multimesh.instance_count = buffer.size() / (TRANSFORM_FLOATS + (CUSTOM_FLOATS if has_custom else 0))
+	multimesh.instance_count = buffer.size() / (TRANSFORM_FLOATS + CUSTOM_FLOATS)
 	if not buffer.is_empty():
 		multimesh.buffer = buffer
 	return multimesh

@@ -1,35 +1,180 @@
-// Finds where a ray meets the surface that one frame's depth map shows. A ray is u, v and the depth
-// map's value: where it starts, and how it moves for each metre towards the camera.
+// Follows a pixel's ray to the surfaces that the frames' depth maps show.
 
+#ifdef HAS_DEPTH
 uniform sampler2D depth_map : filter_linear_mipmap, repeat_disable;
+#endif
 
-// The search goes to the surface that it starts near. A post before or behind the middle of the model
-// is found from these depths.
-const float OTHER_STARTS[2] = { 0.85, 0.15 };
+// A search reads the depth map every so many texels, but no more than so many times.
+const float SEARCH_STRIDE = 2.0;
+const float MOST_SEARCH_STEPS = 8.0;
+const float MOST_CASTER_STEPS = 4.0;
+// A frame's veto is whole from this weight on, and what it finds itself counts in whole from this.
+// Both fade out with the weight, so that nothing snaps when other frames are chosen.
+const float WHOLE_VETO = 0.3;
+const float WHOLE_VOTE = 0.08;
+// A wall that a frame sees edge-on lies on its silhouette, so a veto looks this many texels behind a surface.
+const float VETO_DEPTH = 0.4;
+// Where a depth map falls by more texels than this from one to the next, it is likely to join the
+// edge of one part to another behind it, and to show no real surface.
+const float CLIFF_SLOPE = 4.0;
+// A surface is a floor if its slope is less than this share of the slope of the frame that finds it.
+const float FLOOR_SLOPE = 0.3;
+const float HORIZON_SINE = 0.05;
+// Where frames find different surfaces the nearer hides the other, so one that is this many texels
+// nearer counts double.
+const float DOUBLING_TEXELS = 3.0;
 
-// How far along the ray the surface lies that the frame shows at a point of the ray. Uncovered texels
-// have the depth of the nearest covered one.
-float follow_depth(vec3 start, vec3 along, vec4 rect, float level, float metres) {
-	vec2 uv = clamp(start.xy + metres * along.xy, rect.xy, rect.zw);
-	return (textureLod(depth_map, uv, level).r - start.z) / along.z;
+// A ray as one frame sees it. Its points are u, v and the depth map's value.
+struct Ray {
+	vec3 start;
+	vec3 along; // for each texel towards the camera
+	float deep; // the depth map's range, in texels
+	vec4 rect;
+	float cutoff;
+	float weight;
+	mat3 basis; // of the frame
+	float climb; // the sine of the ray's pitch
+};
+
+struct Hit {
+	float coverage; // alpha less the cutoff
+	float rise;
+	float slope;
+	vec4 color;
+};
+
+// The ray is given in texels of the model's space, from the anchor.
+Ray ray_in_frame(int place, float texel, vec3 start, vec3 along, float weight) {
+	Frame frame = frame_at(place);
+	mat3 basis = view_basis(frame.yaw, frame.pitch);
+	vec3 scale = vec3(vec2(1.0, -1.0) / page_size, texel / frame.depth_range);
+	vec3 anchor = vec3(frame.anchor_uv, -frame.depth_start / frame.depth_range);
+	return Ray(anchor + (start * basis) * scale, (along * basis) * scale, 1.0 / scale.z, frame.rect, frame.cutoff, weight, basis, along.y);
 }
 
-float find_surface(vec3 start, vec3 along, vec4 rect, float level, float cutoff) {
-	float metres = follow_depth(start, along, rect, level, 0.0);
-#ifdef SEVERAL_VIEWS
-	metres = follow_depth(start, along, rect, level, metres);
-	float texels_a_metre = length(along.xy * page_size) / exp2(level);
-	bool can_miss = texels_a_metre > 2.0 * along.z;
-	if (can_miss && read_color(start.xy + metres * along.xy, rect, level).a < cutoff) {
-		for (int i = 0; i < OTHER_STARTS.length(); i++) {
-			float guess = follow_depth(start, along, rect, level, (OTHER_STARTS[i] - start.z) / along.z);
-			float other = follow_depth(start, along, rect, level, guess);
-			bool has_settled = abs(other - guess) * texels_a_metre < 0.5;
-			if (has_settled && read_color(start.xy + other * along.xy, rect, level).a >= cutoff) {
-				return other;
-			}
+vec2 ray_uv(Ray ray, float rise) {
+	return ray.start.xy + rise * ray.along.xy;
+}
+
+// How far a point of the ray lies behind the frame's surface, as a share of the depth map's range.
+// Uncovered texels have the depth of the nearest covered one. A whole level takes half the reads.
+float depth_behind(Ray ray, float rise, float level) {
+#ifdef HAS_DEPTH
+	return textureLod(depth_map, clamp(ray_uv(ray, rise), ray.rect.xy, ray.rect.zw), round(level)).r - ray.start.z - rise * ray.along.z;
+#else
+	return 0.0;
+#endif
+}
+
+// Takes the surface to be as deep where the ray meets it as where the ray meets the card. That is
+// exact for a ray along the frame's own direction.
+void read_one_frame(inout Surface surface, vec3 start, vec3 along, vec4 rect, float wanted) {
+	Ray ray = Ray(start, along, 0.0, rect, 0.0, 0.0, mat3(1.0), 0.0);
+	float level = clamp(wanted, 0.0, last_level);
+	float rise = depth_behind(ray, 0.0, level) / ray.along.z;
+	int taps = wanted > last_level ? 4 : 1;
+	vec2 spread = far_spread(wanted) / page_size;
+	for (int i = 0; i < taps; i++) {
+		vec2 uv = ray_uv(ray, rise) + FAR_TAPS[i] * spread;
+		vec4 color = read_color(uv, ray.rect, level);
+		add_texel(surface, color.rgb, clamp(uv, ray.rect.xy, ray.rect.zw), level, rise, color.a);
+	}
+	surface.alpha = surface.weight / float(taps);
+}
+
+// A point of the model is within its silhouette in every frame. This gives the most alpha that a
+// frame allows at a point that was found from the direction of the finder. A frame on the horizon sees
+// a floor edge-on, and so has no say in it.
+float allowed_alpha(Ray ray, float rise, float level, vec3 finder, bool is_floor) {
+	if (ray.weight <= 0.0 || (is_floor && abs(ray.basis[2].y) < HORIZON_SINE)) {
+		return 1.0;
+	}
+	vec2 inwards = -VETO_DEPTH * (finder * ray.basis).xy * vec2(1.0, -1.0) / page_size;
+	vec4 rect = ray.rect + 0.5 * vec4(-1.0, -1.0, 1.0, 1.0) / page_size.xyxy;
+	return mix(1.0, read_color(ray_uv(ray, rise) + inwards, rect, round(level)).a, min(ray.weight / WHOLE_VETO, 1.0));
+}
+
+// The rises between which a ray is within a frame's rect and depths: the nearer, then the farther.
+vec2 span_in_frame(Ray ray) {
+	vec3 along = mix(ray.along, vec3(1e-12), lessThan(abs(ray.along), vec3(1e-12)));
+	float margin = 0.5 / ray.deep;
+	vec3 least = (vec3(ray.rect.xy, -margin) - ray.start) / along;
+	vec3 most = (vec3(ray.rect.zw, 1.0 + margin) - ray.start) / along;
+	vec3 near = max(least, most);
+	vec3 far = min(least, most);
+	return vec2(min(near.x, min(near.y, near.z)), max(far.x, max(far.y, far.z)));
+}
+
+// Where a straight line between two points crosses zero. Each is a rise and its depth_behind.
+float crossing(vec2 before, vec2 behind) {
+	return mix(before.x, behind.x, before.y / (before.y - behind.y));
+}
+
+// Walks along the ray from the camera's side, to the first place where it enters a surface of its own
+// frame that the other two allow. If there is none, it gives the nearest miss.
+Hit search(Ray ray, Ray second, Ray third, float level, float most_steps) {
+	Hit best = Hit(-1.0, 0.0, 0.0, vec4(0.0));
+	vec2 span = span_in_frame(ray);
+	if (ray.weight <= 0.0 || span.x <= span.y) {
+		return best;
+	}
+	float sideways = length(ray.along.xy * page_size);
+	float steps = clamp(ceil((span.x - span.y) * sideways / (SEARCH_STRIDE * exp2(level))), 1.0, most_steps);
+	vec2 last = vec2(span.x, depth_behind(ray, span.x, level));
+	for (float i = 1.0; i <= steps && best.coverage < 0.0; i++) {
+		vec2 before = last;
+		last.x = mix(span.x, span.y, i / steps);
+		last.y = depth_behind(ray, last.x, level);
+		if (before.y >= 0.0 || last.y < 0.0) {
+			continue;
+		}
+		vec2 behind = last;
+		vec2 between = vec2(crossing(before, behind), 0.0);
+		between.y = depth_behind(ray, between.x, level);
+		if (between.y < 0.0) {
+			before = between;
+		} else {
+			behind = between;
+		}
+		float rise = crossing(before, behind);
+		vec4 color = read_color(ray_uv(ray, rise), ray.rect, level);
+		if (color.a <= 0.0) {
+			continue;
+		}
+		// From one end of the bracket to the other, the surface goes this far along the ray and the frame's direction.
+		vec2 way = vec2(before.x - behind.x, (before.y - behind.y) * ray.deep);
+		float cosine = ray.along.z * ray.deep;
+		vec3 finder = ray.basis[2];
+		bool is_floor = abs(way.x * ray.climb + way.y * finder.y) < FLOOR_SLOPE * finder.y * sqrt(dot(way, way) + 2.0 * way.x * way.y * cosine);
+		float allowed = min(allowed_alpha(second, rise, level, finder, is_floor), allowed_alpha(third, rise, level, finder, is_floor));
+		float alpha = min(color.a * min(ray.weight / WHOLE_VOTE, 1.0), allowed);
+		if (alpha - ray.cutoff > best.coverage) {
+			best = Hit(alpha - ray.cutoff, rise, abs(way.y + way.x * cosine) / (way.x * sideways + 0.01), vec4(color.rgb, alpha));
 		}
 	}
-#endif
-	return metres;
+	return best;
+}
+
+// A pixel is drawn if any frame finds a surface for it, so a plate that one frame sees edge-on is
+// still drawn from another. A caster has no colour to blend, and stops at the first.
+void blend_frames(inout Surface surface, vec4 places_and_texel, vec3 weights, vec3 start, vec3 along, float level, bool is_caster) {
+	Ray own = ray_in_frame(int(places_and_texel.x), places_and_texel.w, start, along, weights.x);
+	Ray second = ray_in_frame(int(places_and_texel.y), places_and_texel.w, start, along, weights.y);
+	Ray third = ray_in_frame(int(places_and_texel.z), places_and_texel.w, start, along, weights.z);
+	surface.cutoff = own.cutoff;
+	float first_rise = 0.0;
+	for (int i = 0; i < 3 && !(is_caster && surface.alpha >= surface.cutoff); i++) {
+		Hit hit = search(own, second, third, level, is_caster ? MOST_CASTER_STEPS : MOST_SEARCH_STEPS);
+		if (hit.color.a > 0.0) {
+			float trust = 1.0 / (1.0 + hit.slope * hit.slope / (CLIFF_SLOPE * CLIFF_SLOPE));
+			first_rise = surface.weight > 0.0 ? first_rise : hit.rise;
+			trust *= exp2(clamp((hit.rise - first_rise) / DOUBLING_TEXELS, -20.0, 20.0));
+			surface.alpha = max(surface.alpha, hit.coverage + surface.cutoff);
+			add_texel(surface, hit.color.rgb, ray_uv(own, hit.rise), level, hit.rise, own.weight * hit.color.a * trust);
+		}
+		Ray done = own;
+		own = second;
+		second = third;
+		third = done;
+	}
 }

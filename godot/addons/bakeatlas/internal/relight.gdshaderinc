@@ -1,10 +1,15 @@
 // The standard material's light, averaged over normals of which only the mean is known.
-// docs/choosing.md derives it.
+// docs/drawing.md derives it.
 
 uniform sampler2D lobe_albedo : filter_linear, repeat_disable;
 
-// Rounding to eight bits can take this much off a unit normal's squared length.
+// Rounding can take this much off a unit normal's squared length: at most for eight bits, and three quarters
+// of the most for the five bits of a block, whose errors are seldom all one way.
+#ifdef COARSE_NORMALS
+const float ROUNDING_VARIANCE = 0.08;
+#else
 const float ROUNDING_VARIANCE = 2.0 * 1.7320508 / 255.0;
+#endif
 const float DIELECTRIC_REFLECTANCE = 0.04;
 
 // The mean of max(0, n.direction), for normals whose mean is m.
@@ -39,7 +44,9 @@ float ggx(vec3 m, vec3 light, vec3 view, vec3 halfway, float roughness) {
 	float n_dot_l = max(dot(glinting, light), 0.0);
 	float n_dot_v = max(dot(glinting, view), 1e-4);
 	float visibility = 0.5 / mix(2.0 * n_dot_l * n_dot_v, n_dot_l + n_dot_v, alpha);
-	return widened / (PI * falloff * falloff) * visibility * n_dot_l;
+	// Those that are seen more edge-on than their mean cover less of the pixel.
+	float seen = min(n_dot_v / max(dot(middle, view), 1e-4), 1.0);
+	return widened / (PI * falloff * falloff) * visibility * n_dot_l * seen;
 }
 
 // What Forward+ adds for light that is scattered more than once.

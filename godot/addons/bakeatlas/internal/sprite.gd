@@ -4,20 +4,33 @@ extends RefCounted
 const Fields := preload("fields.gd")
 
 ## The shader has the same numbers.
-enum Views { SINGLE, RING, HEMISPHERE, SPHERE }
+enum Views { SINGLE, RING, HEMISPHERE, SPHERE, ROWS }
 
 const MAX_CORNERS := 8
-const VIEW_NAMES: Array[String] = ["single", "ring", "hemisphere", "sphere"]
+## The length of [member sides], and of the four floats that they start with.
+const SIDES_BYTES := 1168
+const SIDES_HEADER_BYTES := 16
+## A billboard is far from this many times the distance of its switch, once it is also this small on screen.
+const FAR_SWITCHES := 2.0
+const FAR_PIXELS := 48.0
+## The pixels to a metre, a metre away, on 1080 lines through a lens of 75 degrees.
+const USUAL_FOCAL := 703.7
+const VIEW_NAMES: Array[String] = ["single", "ring", "hemisphere", "sphere", "rows"]
 
 var model: String
 var bounds: AABB
 var distance: float
 var views: Views
-var has_top: bool
+## How many frames each row has, from the lowest up. A ring is one row, and its top another.
+var rows := PackedInt32Array()
 var grid: int
 var page: int
+## Occlusion, roughness, metal and the share that takes light, for a page with no map of them.
+var material := Color(1, 1, 0, 1)
 var outline := PackedVector2Array()
 var frames: Array[Frame] = []
+## How the model looks from all round, packed. Empty in an old cache.
+var sides := PackedByteArray()
 
 
 class Frame:
@@ -31,6 +44,8 @@ class Frame:
 	var cutoff: float
 	## What black and white in the depth map stand for, in metres towards the camera.
 	var depth: Vector2
+	## How many frames its row has, and how many the next above.
+	var row_sizes: Vector2i
 
 	## Right, up, and towards the camera.
 	func basis() -> Basis:
@@ -45,17 +60,34 @@ func _init(json: Dictionary, fields: Fields, page_sizes: Array[Vector2i]) -> voi
 	var kind := VIEW_NAMES.find(fields.text(json, "views"))
 	fields.require(kind >= 0, "views")
 	views = maxi(kind, 0) as Views
-	has_top = is_same(json.get("top"), true)
+	fields.require(fields.text(json, "shading") in ["lit", "relit"], "shading")
+	fields.require(json.get("top") == null or json.top is bool, "top")
 	for frame: Variant in fields.list(json, "frames"):
 		frames.append(_read_frame(fields.to_object(frame, "frames"), fields, page_sizes))
-	grid = fields.whole(json, "grid", 0, frames.size())
+	grid = fields.whole(json, "grid", 0, Fields.MAX_WHOLE)
+	rows = _read_rows(json, fields)
 	fields.require(_has_all_frames(), "frames")
+	if json.get("material") != null:
+		var shares := fields.numbers(json, "material", 4)
+		material = Color(shares[0], shares[1], shares[2], shares[3])
+		fields.require(material == material.clamp(), "material")
+	if fields.fault.is_empty():
+		_place_in_rows(fields)
 	for corner: Variant in fields.list(json, "outline"):
 		var xy := fields.to_numbers(corner, "outline", 2)
 		outline.append(Vector2(xy[0], xy[1]))
 	fields.require(outline.size() <= MAX_CORNERS, "outline")
 	if outline.size() < 3 and not frames.is_empty():
 		outline = _around_quads()
+	var packed := fields.text(json, "sides")
+	if not packed.is_empty():
+		sides = Marshalls.base64_to_raw(packed)
+		fields.require(sides.size() >= SIDES_BYTES and Array(sides_header()).all(is_finite), "sides")
+
+
+## The x, y and z of the model's foot, and its size.
+func sides_header() -> PackedFloat32Array:
+	return sides.slice(0, SIDES_HEADER_BYTES).to_float32_array()
 
 
 ## The side of one texel, in metres.
@@ -63,9 +95,9 @@ func texel() -> float:
 	return frames[0].quad.size.y / frames[0].rect.size.y
 
 
-## The frames around the upright axis of a ring.
-func ring_size() -> int:
-	return frames.size() - int(has_top)
+## From where one frame will do: beyond x metres, and beyond y times the instance's scale.
+static func far_distances(switch: float, box: AABB) -> Vector2:
+	return Vector2(FAR_SWITCHES * switch, box.get_longest_axis_size() * USUAL_FOCAL / FAR_PIXELS)
 
 
 ## The point that the card turns about. One view turns about the origin, where a trunk stands,
@@ -98,7 +130,7 @@ func _read_frame(json: Dictionary, fields: Fields, page_sizes: Array[Vector2i]) 
 	var quad := fields.numbers(json, "quad", 4)
 	frame.quad = Rect2(quad[0], quad[1], quad[2] - quad[0], quad[3] - quad[1])
 	fields.require(frame.quad.has_area(), "quad")
-	fields.require(frame.rect.has_area(), "rect")
+	fields.require(frame.rect.has_area() and frame.rect == Rect2(Rect2i(frame.rect)), "rect")
 	if fields.fault.is_empty():
 		fields.require(Rect2(Vector2.ZERO, page_sizes[page]).encloses(frame.rect), "rect")
 	frame.yaw = deg_to_rad(fields.number(json, "yaw"))
@@ -110,12 +142,35 @@ func _read_frame(json: Dictionary, fields: Fields, page_sizes: Array[Vector2i]) 
 	return frame
 
 
+func _read_rows(json: Dictionary, fields: Fields) -> PackedInt32Array:
+	var sizes := PackedInt32Array()
+	if views == Views.RING:
+		sizes = [frames.size() - 1, 1] if is_same(json.get("top"), true) else [frames.size()]
+	elif views == Views.ROWS:
+		for size: Variant in fields.list(json, "rows"):
+			sizes.append(fields.whole({"rows": size}, "rows", 1, frames.size()))
+	return sizes
+
+
+func _place_in_rows(fields: Fields) -> void:
+	var first := 0
+	for row in rows.size():
+		if views == Views.ROWS and row > 0:
+			fields.require(frames[first].pitch > frames[first - 1].pitch, "pitch")
+		for frame: Frame in frames.slice(first, first + rows[row]):
+			frame.row_sizes = Vector2i(rows[row], rows[row + 1] if row + 1 < rows.size() else 0)
+		first += rows[row]
+
+
 func _has_all_frames() -> bool:
 	match views:
 		Views.SINGLE:
 			return frames.size() == 1
-		Views.RING:
-			return ring_size() >= 1
+		Views.RING, Views.ROWS:
+			var total := 0
+			for size in rows:
+				total += size
+			return not rows.is_empty() and rows[0] >= 1 and total == frames.size()
 	return grid >= 2 and frames.size() == grid * grid
 
 

@@ -5,8 +5,19 @@
 #
 # It keeps a cache of its own, so the game's is never touched.
 set -eu
-game=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
-pack="@PACK@"
+data=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
+pack='@PACK@'
+
+# In a macOS application this script is in Resources, with the pack, which is named after the game's program.
+game=$data
+if [ -z "$pack" ]; then
+  game=${data%/*}/MacOS
+  for program in "$game"/*; do
+    [ ! -f "$data/${program##*/}.pck" ] || pack=${program##*/}.pck
+  done
+fi
+baker=$game/bakeatlas
+[ ! -f "$baker-$(uname -m)" ] || baker=$baker-$(uname -m)
 
 if [ $# -gt 0 ]; then
   mod=$1
@@ -25,16 +36,10 @@ if [ ! -d "$mod" ]; then
 fi
 mod=$(CDPATH='' cd -- "$mod" && pwd)
 
-# In a macOS application the pack is in Resources, beside the folder of the programs.
-data=$game
-[ -e "$data/$pack" ] || data=$game/../Resources
-for base in "$game/billboards.base.cache" "$data/billboards.base.cache"; do
-  if [ -f "$base" ]; then
-    set -- --base "$base" "$@"
-    break
-  fi
-done
+if [ -f "$data/billboards.base.cache" ]; then
+  set -- --base "$data/billboards.base.cache" "$@"
+fi
 
-exec "$game/bakeatlas" bake "$game" --res "$data/$pack" --mod "$mod" \
+exec "$baker" bake "$game" --res "$data/$pack" --mod "$mod" \
   --cache "${XDG_CACHE_HOME:-$HOME/.cache}/bakeatlas/$pack/$(basename -- "$mod").cache" \
   --watch --serve --open "$@"

@@ -1,6 +1,7 @@
 @tool
 extends EditorPlugin
-## Given the argument "click", opens the game's scene, presses both of the addon's buttons and quits.
+## Given the argument "click", opens the game's scene, presses both of the addon's buttons, makes the
+## billboards' scenes, prints what the editor shows of one, and quits.
 
 
 func _ready() -> void:
@@ -15,6 +16,17 @@ func _ready() -> void:
 	_button("Bake Billboards").pressed.emit()
 	while _button("Bake Billboards") == null:
 		await get_tree().process_frame
+	for menu: PopupMenu in EditorInterface.get_base_control().find_children("*", "PopupMenu", true, false):
+		for item in menu.item_count:
+			if menu.get_item_text(item) == "Make Billboard Scenes":
+				menu.index_pressed.emit(item)
+	EditorInterface.open_scene_from_path("res://billboards/object.oak.tscn")
+	while EditorInterface.get_edited_scene_root() is not BillboardSwitch:
+		await get_tree().process_frame
+	var billboard: MeshInstance3D = EditorInterface.get_edited_scene_root().get_node("BillboardLOD1")
+	for property in billboard.get_property_list():
+		if property.name == "id":
+			print("surfaces: %d, ids: %s" % [billboard.mesh.get_surface_count(), property.hint_string])
 	get_tree().quit()
 
 

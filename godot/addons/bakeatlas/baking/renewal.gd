@@ -1,0 +1,136 @@
+@tool
+extends RefCounted
+## Renews the stale snapshots of a project: asks the baker which they are, and has another Godot take
+## them. What stays stale, the bake after it reports.
+
+signal progress(done: int, total: int)
+## A snapshot's file has been written.
+signal wrote(path: String)
+
+const Locations := preload("locations.gd")
+const Process := preload("process.gd")
+const Sources := preload("../editor/sources.gd")
+const Outcome := preload("../snapshot/outcome.gd")
+
+const _TAKE_SCRIPT: String = "res://addons/bakeatlas/snapshot/take.gd"
+
+## Why snapshots were not taken.
+var problems: PackedStringArray
+
+var _process: Process
+var _lines: PackedStringArray
+
+
+## Ends in a call of [method poll], if not at once. [param inputs] are the baker's arguments that name
+## the game, its mods and the cache. The editor keeps a project imported; [param may_import] is for others.
+func run(inputs: PackedStringArray, may_import: bool) -> void:
+	var scenes: PackedStringArray = await _stale_scenes(inputs)
+	if not scenes.is_empty() and not ClassDB.class_exists(&"Logger"):
+		problems.append("taking snapshots needs Godot 4.5 or later")
+	elif await _take(scenes, not may_import):
+		await _run_engine(["--headless", "--import"])
+		await _take(await _stale_scenes(inputs), true)
+	_remove_orphans()
+
+
+func poll() -> void:
+	# The reference keeps the process alive while its end starts the next one.
+	var process: Process = _process
+	if process != null:
+		process.poll()
+
+
+## [method run] then never ends.
+func cancel() -> void:
+	if _process != null:
+		_process.kill()
+	_process = null
+
+
+func _stale_scenes(inputs: PackedStringArray) -> PackedStringArray:
+	_listen()
+	if not _process.start_baker(PackedStringArray(["check", "--json"]) + inputs).is_empty():
+		return []
+	await _process.ended
+	var json: JSON = JSON.new()
+	if _lines.is_empty() or json.parse(_lines[-1]) != OK or json.data is not Dictionary:
+		return []
+	var result: Dictionary = json.data
+	var scenes: Array = result.get("snapshots", [])
+	return PackedStringArray(scenes)
+
+
+## Returns true, and takes none, if the project has to be imported first.
+func _take(scenes: PackedStringArray, is_imported: bool) -> bool:
+	var folder: DirAccess = null if scenes.is_empty() else DirAccess.create_temp("bakeatlas")
+	var next: int = 0
+	while next < scenes.size():
+		var list: String = folder.get_current_dir().path_join("scenes.txt")
+		FileAccess.open(list, FileAccess.WRITE).store_string("\n".join(scenes.slice(next)))
+		var arguments: PackedStringArray = _window_arguments()
+		arguments.append_array(["--script", _TAKE_SCRIPT, "--", list, Outcome.IMPORTED if is_imported else "unsure"])
+		progress.emit(next, scenes.size())
+		var failure: String = await _run_engine(arguments, next, scenes.size())
+		for outcome: String in _outcomes():
+			if outcome == Outcome.NEEDS_IMPORT:
+				return true
+			if outcome == Outcome.WRITTEN:
+				wrote.emit(Locations.snapshot(scenes[next]))
+			elif outcome.begins_with(Outcome.NOT_TAKEN):
+				problems.append("%s: snapshot %s" % [scenes[next], outcome])
+			next += 1
+		if next < scenes.size():
+			# A scene that brings the engine down does not cost the others their snapshots.
+			problems.append("%s: snapshot %s%s" % [scenes[next], Outcome.NOT_TAKEN, failure])
+			next += 1
+	return false
+
+
+static func _window_arguments() -> PackedStringArray:
+	if DisplayServer.get_name() == "headless":
+		return ["--headless"]
+	# The mobile renderer runs shaders as Forward+ does, but keeps too few bits of what they draw.
+	var method: String = RenderingServer.get_current_rendering_method().replace("mobile", "forward_plus")
+	return ["--windowed", "--resolution", "64x64", "--disable-vsync", "--xr-mode", "off", "--rendering-method", method]
+
+
+## Returns how the engine ended.
+func _run_engine(arguments: PackedStringArray, done: int = 0, total: int = 0) -> String:
+	_listen()
+	if total > 0:
+		_process.said.connect(_count.bind(done, total))
+	var failure: String = _process.start_engine(arguments)
+	if not failure.is_empty():
+		return failure
+	var code: int = await _process.ended
+	return "Godot ended with code %d" % code
+
+
+func _listen() -> void:
+	_lines = PackedStringArray()
+	_process = Process.new()
+	_process.said.connect(_hear)
+
+
+func _hear(line: String) -> void:
+	_lines.append(line)
+
+
+func _count(line: String, done: int, total: int) -> void:
+	if line.begins_with(Outcome.MARK):
+		progress.emit(done + _outcomes().size(), total)
+
+
+func _outcomes() -> PackedStringArray:
+	var outcomes: PackedStringArray = []
+	for line: String in _lines:
+		if line.begins_with(Outcome.MARK):
+			outcomes.append(line.trim_prefix(Outcome.MARK))
+	return outcomes
+
+
+## Removes the snapshots of scenes that are gone. One that no definition names may still serve a mod.
+static func _remove_orphans() -> void:
+	for path: String in Sources.snapshots():
+		if not FileAccess.file_exists(Locations.scene_of(path)):
+			DirAccess.remove_absolute(path)

@@ -1,0 +1,132 @@
+## One billboard as a plain mesh, for a [MeshInstance3D], a [GridMap], any [MultiMesh] or a scatter tool.
+##
+## It is saved as the cache's path and the id, and made again when it is loaded. It follows the newest
+## atlas of that file, so a rebake or a mod's swap shows without any change to the scene.
+@tool
+class_name BillboardMesh
+extends ArrayMesh
+
+const Locations := preload("baking/locations.gd")
+const OpenCaches := preload("internal/open_caches.gd")
+const Sprite := preload("internal/sprite.gd")
+
+static var _shared: Dictionary[Array, WeakRef] = {}
+static var _mutex := Mutex.new()
+
+@export_file("*.cache") var cache := Locations.PROJECT_CACHE:
+	set(value):
+		cache = value
+		_start_over()
+## The definition's name, such as "object.palm". The mesh is empty while the cache has no such billboard.
+@export var id := "":
+	set(value):
+		id = value
+		_start_over()
+
+var _atlas: BillboardAtlas
+
+
+## The mesh that all callers share for a cache and an id. [param atlas] spares it the search for one.
+static func find(cache_path: String, billboard_id: String, atlas: BillboardAtlas = null) -> BillboardMesh:
+	var key: Array = [cache_path, billboard_id]
+	_mutex.lock()
+	var mesh: BillboardMesh = _shared[key].get_ref() if _shared.has(key) else null
+	_mutex.unlock()
+	if mesh == null or [mesh.cache, mesh.id] != key:
+		mesh = BillboardMesh.new()
+		mesh.cache = cache_path
+		mesh._atlas = atlas
+		mesh.id = billboard_id
+		_mutex.lock()
+		_shared[key] = weakref(mesh)
+		_mutex.unlock()
+	return mesh
+
+
+## Shows this file in every mesh that names res://billboards.cache. [BillboardBaker] calls it with the
+## cache that it has baked, which holds the mods.
+static func use_cache(path: String) -> void:
+	OpenCaches.shared.current = path
+	refresh_all()
+
+
+## Makes every mesh look whether its file has changed.
+static func refresh_all() -> void:
+	OpenCaches.shared.changed.emit()
+
+
+func _init() -> void:
+	OpenCaches.shared.changed.connect(_follow)
+
+
+func _validate_property(property: Dictionary) -> void:
+	var name: String = property.name
+	if name in ["_surfaces", "shadow_mesh"] or name.begins_with("surface_"):
+		property.usage = PROPERTY_USAGE_NONE
+	elif name == "id" and Engine.is_editor_hint():
+		property.hint = PROPERTY_HINT_ENUM_SUGGESTION
+		property.hint_string = ",".join(get_atlas().get_ids())
+
+
+## The atlas that it is drawn from. If that has an error, the cache could not be opened.
+func get_atlas() -> BillboardAtlas:
+	if _atlas == null:
+		_atlas = OpenCaches.shared.find(cache)
+	return _atlas
+
+
+## Null while the mesh is empty.
+func get_entry() -> BillboardEntry:
+	return get_atlas().get_entry(id) if id and get_atlas().has_billboard(id) else null
+
+
+## Why the mesh is empty, or nothing.
+func get_problem() -> String:
+	if get_atlas().error != OK:
+		return get_atlas().error_message
+	return '%s has no billboard "%s"' % [cache, id.c_escape()] if get_entry() == null else ""
+
+
+func _start_over() -> void:
+	if _atlas != null and _atlas.path != cache:
+		_atlas = null
+	_build()
+	notify_property_list_changed()
+
+
+## A cache that cannot be opened leaves the billboard as it was.
+func _follow() -> void:
+	if _atlas == null:
+		return
+	var newest := OpenCaches.shared.find(cache)
+	if newest != _atlas and newest.error == OK:
+		_atlas = newest
+		_build()
+
+
+## The shader places the corners, by the numbers in UV. They lie on the model's box for tools that pick
+## or measure, and two more, which no triangle uses, stretch the mesh's box over all that it can cover.
+func _build() -> void:
+	clear_surfaces()
+	var entry := get_entry()
+	if entry == null:
+		emit_changed()
+		if id and not Engine.is_editor_hint():
+			push_warning("bakeatlas: " + get_problem())
+		return
+	var vertices := PackedVector3Array()
+	var numbers := PackedVector2Array()
+	var indices := PackedInt32Array()
+	for corner in Sprite.MAX_CORNERS:
+		var on_circle := Vector2.from_angle(TAU * corner / Sprite.MAX_CORNERS) / 2
+		vertices.append(entry.bounds.get_center() + Vector3(on_circle.x, on_circle.y, 0) * entry.bounds.size)
+		numbers.append(Vector2(corner, entry.index + 1))
+		if corner >= 2:
+			indices.append_array([0, corner, corner - 1])
+	var arrays := []
+	arrays.resize(ARRAY_MAX)
+	arrays[ARRAY_VERTEX] = vertices + PackedVector3Array([entry.reach.position, entry.reach.end])
+	arrays[ARRAY_TEX_UV] = numbers + numbers.slice(0, 2)
+	arrays[ARRAY_INDEX] = indices
+	add_surface_from_arrays(PRIMITIVE_TRIANGLES, arrays)
+	surface_set_material(0, _atlas.get_material(entry.page))

@@ -1,0 +1,63 @@
+## A billboard's model as one mesh, for tools that take one mesh for each level of detail.
+##
+## The parts of the scene are joined where they stand, without the importer's levels of detail, which
+## can strip a tree of its leaves. Only the two properties are saved, so it follows a new import.
+@tool
+class_name BillboardModelMesh
+extends ArrayMesh
+
+const JoinedSurface := preload("internal/joined_surface.gd")
+
+## Lends the mesh its box. Visibility ranges are measured to a box's centre, and with two centres there
+## is a distance at which neither is drawn.
+@export var billboard: BillboardMesh:
+	set(value):
+		if billboard != null:
+			billboard.changed.disconnect(_take_box)
+		billboard = value
+		if billboard != null:
+			billboard.changed.connect(_take_box)
+		_take_box()
+## A [PackedScene] or a [Mesh].
+@export_custom(PROPERTY_HINT_RESOURCE_TYPE, "PackedScene,Mesh") var model: Resource:
+	set(value):
+		model = value
+		_build()
+
+
+func _validate_property(property: Dictionary) -> void:
+	var name: String = property.name
+	if name in ["_surfaces", "shadow_mesh", "custom_aabb"] or name.begins_with("surface_"):
+		property.usage = PROPERTY_USAGE_NONE
+
+
+func _take_box() -> void:
+	custom_aabb = billboard.get_aabb() if billboard != null else AABB()
+
+
+func _build() -> void:
+	clear_surfaces()
+	var parts := _read_parts()
+	var surfaces: Dictionary[Array, JoinedSurface] = {}
+	for part in parts.meshes.size():
+		for surface in parts.meshes[part].get_surface_count():
+			var piece := JoinedSurface.new(parts.meshes[part], surface, parts.transforms[part])
+			if surfaces.has(piece.key):
+				surfaces[piece.key].append(piece)
+			elif piece.has_triangles:
+				surfaces[piece.key] = piece
+	for surface: JoinedSurface in surfaces.values():
+		surface.add_to(self)
+	_take_box()
+
+
+func _read_parts() -> BillboardModel:
+	if model is Mesh:
+		return BillboardModel.from_mesh(model as Mesh)
+	if model is not PackedScene:
+		return BillboardModel.new()
+	var scene := (model as PackedScene).instantiate()
+	var entry := billboard.get_entry() if billboard != null else null
+	var parts := BillboardModel.from_scene(scene, entry.distance) if entry != null else BillboardModel.from_scene(scene)
+	scene.free()
+	return parts

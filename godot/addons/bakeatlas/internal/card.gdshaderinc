@@ -1,0 +1,117 @@
+// What every kind of billboard needs: where the camera is, which mip level to read, and which pixels
+// to draw. page.gd defines MULTISAMPLED while the viewport has MSAA.
+
+#ifdef MULTISAMPLED
+// Without "and one" the engine would also blend by alpha, and thin each edge twice.
+render_mode alpha_to_coverage_and_one, depth_prepass_alpha, depth_draw_always;
+#endif
+
+uniform sampler2D color_map : source_color, filter_linear_mipmap, repeat_disable;
+uniform vec2 page_size;
+uniform float last_level;
+
+// Decides which way a card faces when the camera is right above it.
+const float NUDGE = 1e-4;
+// Bilinear filtering reaches over two texels, so the level whose texel is a pixel is blurred more
+// than the pixel needs, and loses twigs that the model still shows.
+const float SHARPENING_LEVELS = 0.5;
+
+// The places of a far pixel's four reads: a turned square, whose corners lie 1 from its middle along
+// each axis as a root mean square.
+const vec2 FAR_TAPS[4] = { vec2(1.29, 0.58), vec2(-0.58, 1.29), vec2(-1.29, -0.58), vec2(0.58, -1.29) };
+
+// An XR eye's projection includes its offset from the head, so [3][3] is not 0 there either.
+bool is_orthographic(mat4 projection) {
+	return projection[2][3] == 0.0;
+}
+
+// From a point of the model to the camera, in view space; for an orthographic camera, only the
+// direction. In a shadow pass the camera is the light. INV_VIEW_MATRIX will not do, because an engine
+// built with double precision negates its origin.
+vec3 towards_camera(mat4 model_view, mat4 projection, vec3 point) {
+	return is_orthographic(projection) ? vec3(0.0, 0.0, 1.0) : -(model_view * vec4(point, 1.0)).xyz;
+}
+
+// The same as a unit vector in the model's space, never quite upright.
+vec3 direction_in_model(mat3 view_to_model, vec3 to_camera) {
+	return normalize(view_to_model * (normalize(to_camera) - vec3(0.0, NUDGE, 0.0)));
+}
+
+// How many metres a pixel is wide at a point, from what towards_camera gives.
+float pixel_size(mat4 projection, float lines, vec3 to_camera) {
+	return 2.0 * to_camera.z / abs(projection[1][1] * lines);
+}
+
+float largest_scale(mat4 model) {
+	return max(length(model[0].xyz), max(length(model[1].xyz), length(model[2].xyz)));
+}
+
+// From 0, not drawn, to 1. The model's far side is what fades first.
+float fade_in(vec4 custom, float far_side) {
+	return custom.w > 0.0 ? smoothstep(custom.z, custom.z + custom.w, far_side) : 1.0;
+}
+
+// The noise of the standard material's distance fade, so that a billboard fills the model's holes.
+float dither(vec2 pixel) {
+	return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715))));
+}
+
+// The level that suits a pixel this many full-size texels wide. It can be beyond the stored ones.
+float wanted_level(float texels_a_pixel) {
+	return log2(texels_a_pixel) - SHARPENING_LEVELS;
+}
+
+// Frames are trimmed, so what lies outside one is empty.
+vec4 read_color(vec2 uv, vec4 rect, float level) {
+	vec2 inside = clamp(uv, rect.xy, rect.zw);
+	return textureLod(color_map, inside, level) * vec4(1.0, 1.0, 1.0, float(inside == uv));
+}
+
+// Levels past the last would mix neighbours on the page, so a far pixel reads the last one four times.
+// With the reads this many texels from its middle, they blur as much as the wanted level would.
+float far_spread(float wanted) {
+	return 0.5 * sqrt(max(exp2(2.0 * wanted) - exp2(2.0 * last_level), 0.0));
+}
+
+// How much a far card grows, to hold that blur. The three lengths are in the model's metres.
+float far_margin(float texel, float pixel) {
+	return FAR_TAPS[0].x * texel * far_spread(wanted_level(max(pixel / texel, 1.0)));
+}
+
+// Moves a card's corner, given from its middle, outwards.
+vec2 grown(vec2 corner, float margin) {
+	return corner + clamp(corner, -margin, margin);
+}
+
+// The colour and alpha of a pixel at any level.
+vec4 read_pixel(vec2 uv, vec4 rect, float wanted) {
+	if (wanted <= last_level) {
+		return read_color(uv, rect, max(wanted, 0.0));
+	}
+	vec2 spread = far_spread(wanted) / page_size;
+	vec4 sum = vec4(0.0);
+	for (int i = 0; i < 4; i++) {
+		vec4 texel = read_color(uv + FAR_TAPS[i] * spread, rect, last_level);
+		sum += vec4(texel.rgb, 1.0) * texel.a;
+	}
+	return vec4(sum.rgb / max(sum.a, 1e-6), sum.a / 4.0);
+}
+
+// The share of a pixel that is covered. The cutoff keeps the area only at the stored levels, so past
+// them alpha itself takes over. Call it before any discard.
+float covered_share(float alpha, float cutoff, float wanted) {
+#ifdef MULTISAMPLED
+	float cut = clamp((alpha - cutoff) / max(fwidth(alpha), 1e-4) + 0.5, 0.0, 1.0);
+#else
+	float cut = step(cutoff, alpha);
+#endif
+	return alpha > 0.0 ? mix(cut, alpha, clamp(wanted - last_level, 0.0, 1.0)) : 0.0;
+}
+
+// Without MSAA, pixels that are partly covered are dithered. A shadow map never has it.
+bool is_left_out(float covered, float fade, vec2 pixel, bool is_caster) {
+#ifdef MULTISAMPLED
+	covered = step(is_caster ? 0.5 : 1e-3, covered);
+#endif
+	return dither(pixel) < 1.0 - covered * fade;
+}

@@ -1,0 +1,281 @@
+## A built chunk: which MultiMeshes draw its kinds, and between which distances.
+extends RefCounted
+
+const Batch := preload("batch.gd")
+const BillboardBatch := preload("billboard_batch.gd")
+const Extent := preload("extent.gd")
+const Kind := preload("kind.gd")
+const ModelBatch := preload("model_batch.gd")
+
+## Kinds switch together if their distances are within this ratio, which bounds the MultiMeshes made.
+const _STAGE_RATIO := 1.5
+## Small things fade out over this share of their distance. world.gdshaderinc has the same number.
+const _FADE_OUT_SHARE := 0.2
+## Compatibility keeps an instance's colour and custom data as 16-bit floats, which end soon after this.
+const _MOST_METRES := 60000.0
+
+var _atlas: BillboardAtlas
+var _target: Batch.Target
+var _mode: BillboardChunk.Mode
+var _fade_length: float
+var _distances: Distances
+## The kinds that have objects.
+var _drawn: Dictionary[Kind, Drawn] = {}
+## Each page's stages, from the nearest.
+var _pages: Dictionary[int, Array] = {}
+## Ranges are measured to the centre of an instance's box, so all instances get this one.
+var _box: AABB
+
+
+## The chunk's properties that can change without a build.
+class Distances:
+	var scale: float
+	var lod_bias: float
+	var far: float
+	var small_size: float
+
+
+class Drawn:
+	var kind: Kind
+	## Null if the atlas has no billboard for it.
+	var entry: BillboardEntry
+	## Where its billboard is sharp enough, before the chunk's scale: 0 for always, and INF for never.
+	var distance := INF
+	## The model's longest side.
+	var size: float
+	## Where its models end, from the centre.
+	var end: float
+	var extent: Extent
+	var models: Array[ModelBatch] = []
+	## Those, and the billboard batches that hold it.
+	var batches: Array[Batch] = []
+
+
+## Kinds of one page that switch together. The batch holds the billboards of the stages before it too,
+## so a page is always one draw call.
+class Stage:
+	var own: Array[Drawn] = []
+	var held: Array[Drawn] = []
+	var batch: BillboardBatch
+
+
+func _init(
+	atlas: BillboardAtlas, target: Batch.Target, mode: BillboardChunk.Mode, fade_length: float, distances: Distances
+) -> void:
+	_atlas = atlas
+	_target = target
+	_mode = mode
+	_fade_length = fade_length
+	_distances = distances
+
+
+## Starts to draw kinds that it does not draw yet.
+func add_kinds(kinds: Array[Kind]) -> void:
+	for kind in kinds:
+		_drawn[kind] = _describe(kind)
+	_arrange()
+
+
+func add_rows(kind: Kind, first: int) -> void:
+	if not _drawn.has(kind):
+		add_kinds([kind])
+		return
+	for batch in _drawn[kind].batches:
+		batch.add_rows(kind, first)
+	if _drawn[kind].extent.update(kind.transforms, first, kind.size()):
+		_set_ranges()
+
+
+func update_row(kind: Kind, row: int) -> void:
+	for batch in _drawn[kind].batches:
+		batch.update_row(kind, row)
+
+
+func move_row(kind: Kind, row: int) -> void:
+	update_row(kind, row)
+	if _drawn[kind].extent.update(kind.transforms, row, row + 1):
+		_set_ranges()
+
+
+## Follows [method Kind.remove].
+func remove_row(kind: Kind, row: int) -> void:
+	var drawn := _drawn[kind]
+	for batch in drawn.batches:
+		batch.remove_row(kind, row)
+	if kind.size() == 0:
+		_drawn.erase(kind)
+		_arrange()
+		return
+	var has_end_changed := drawn.extent.update(kind.transforms, kind.size(), kind.size() + 1)
+	if drawn.extent.update(kind.transforms, row, row + 1) or has_end_changed:
+		_set_ranges()
+
+
+## Takes up new distances, and the first colour of a kind.
+func refresh(distances: Distances) -> void:
+	_distances = distances
+	_set_ranges()
+
+
+func get_box() -> AABB:
+	return _box if not _drawn.is_empty() else AABB()
+
+
+func get_switch_distance(id: String) -> float:
+	for kind in _drawn:
+		if kind.id == id:
+			return _drawn[kind].end
+	return INF
+
+
+func _describe(kind: Kind) -> Drawn:
+	var drawn := Drawn.new()
+	drawn.kind = kind
+	var box := kind.model.get_bounds() if kind.model != null else AABB()
+	drawn.size = box.get_longest_axis_size()
+	if _atlas != null and _atlas.has_billboard(kind.id):
+		drawn.entry = _atlas.get_entry(kind.id)
+		drawn.size = drawn.entry.bounds.get_longest_axis_size()
+		box = box.merge(drawn.entry.reach)
+		if _mode != BillboardChunk.Mode.MODELS:
+			var is_always := _mode == BillboardChunk.Mode.BILLBOARDS or kind.model == null
+			drawn.distance = 0.0 if is_always else drawn.entry.distance
+	drawn.extent = Extent.new(box)
+	drawn.extent.update(kind.transforms, 0, kind.size())
+	if kind.model != null and drawn.distance > 0:
+		for part in kind.model.meshes.size():
+			drawn.models.append(ModelBatch.new(_target, kind, part))
+	return drawn
+
+
+## Sorts the kinds into stages. Batches keep the billboards that they already hold.
+func _arrange() -> void:
+	var by_page: Dictionary[int, Array] = {}
+	for drawn: Drawn in _drawn.values():
+		drawn.batches.assign(drawn.models)
+		if drawn.distance < INF:
+			var on_page: Array = by_page.get_or_add(drawn.entry.page, [])
+			on_page.append(drawn)
+	var old_pages := _pages
+	_pages = {}
+	for page in by_page:
+		var old: Array = old_pages.get(page, [])
+		_pages[page] = _to_stages(by_page[page])
+		var indices: Dictionary[Kind, int] = {}
+		for stage: Stage in _pages[page]:
+			var before: Stage = old.pop_front()
+			stage.batch = before.batch if before != null else _make_batch(page)
+			for drawn in stage.held:
+				indices[drawn.kind] = drawn.entry.index
+				drawn.batches.append(stage.batch)
+			stage.batch.hold(indices)
+	_set_ranges()
+
+
+func _make_batch(page: int) -> BillboardBatch:
+	return BillboardBatch.new(_target, _atlas.get_mesh(page), _atlas.get_far_material(page))
+
+
+## In a cross-fade each billboard knows its own distance, so one stage holds them all.
+func _to_stages(on_page: Array) -> Array[Stage]:
+	on_page.sort_custom(func(a: Drawn, b: Drawn) -> bool: return a.distance < b.distance)
+	var stages: Array[Stage] = []
+	for drawn: Drawn in on_page:
+		if stages.is_empty() or (_fade_length <= 0 and drawn.distance > stages[-1].own[0].distance * _STAGE_RATIO):
+			var next := Stage.new()
+			if not stages.is_empty():
+				next.held.assign(stages[-1].held)
+			stages.append(next)
+		stages[-1].own.append(drawn)
+		stages[-1].held.append(drawn)
+	return stages
+
+
+func _set_ranges() -> void:
+	var is_first := true
+	for drawn: Drawn in _drawn.values():
+		_box = drawn.extent.box if is_first else _box.merge(drawn.extent.box)
+		is_first = false
+	for drawn: Drawn in _drawn.values():
+		if drawn.distance == INF:
+			_show_models(drawn, INF, INF)
+	for stages: Array[Stage] in _pages.values():
+		if _fade_length > 0:
+			_set_fading_ranges(stages[0])
+		else:
+			_set_switching_ranges(stages)
+
+
+func _set_switching_ranges(stages: Array[Stage]) -> void:
+	var spread := _spread(stages[-1].held)
+	var end := INF
+	for number: int in range(stages.size() - 1, -1, -1):
+		var stage := stages[number]
+		var distance := stage.own[-1].distance * _distances.scale
+		var begin := distance + spread if distance > 0 else 0.0
+		for drawn in stage.own:
+			_show_models(drawn, begin, INF)
+		for drawn in stage.held:
+			stage.batch.set_fades(drawn.kind, 0, 0, _fade_out(drawn))
+		_show_billboards(stage, begin, end)
+		end = begin
+
+
+## The shaders choose pixel by pixel; the ranges only leave out what they would discard whole.
+func _set_fading_ranges(stage: Stage) -> void:
+	for drawn in stage.own:
+		var begin := minf(ceilf(drawn.distance * _distances.scale), _MOST_METRES)
+		stage.batch.set_fades(drawn.kind, begin, _fade_length if begin > 0 else 0.0, _fade_out(drawn))
+		_show_models(drawn, begin + _fade_length + _radius() if begin > 0 else 0.0, begin if begin > 0 else INF)
+	_show_billboards(stage, maxf(stage.own[0].distance * _distances.scale - _radius(), 0), INF)
+
+
+func _show_billboards(stage: Stage, begin: float, end: float) -> void:
+	var last_seen := 0.0
+	var far := 0.0
+	for drawn in stage.held:
+		last_seen = maxf(last_seen, _last_seen(drawn))
+		far = maxf(far, drawn.entry.get_far_distance(drawn.extent.largest_scale))
+	stage.batch.far_from = far * _distances.scale + _spread(stage.held)
+	stage.batch.show_between(_box, begin, minf(end, last_seen))
+
+
+## [param cross_fade] is where a cross-fade begins, or INF.
+func _show_models(drawn: Drawn, end: float, cross_fade: float) -> void:
+	drawn.end = end
+	var fade := Vector2(cross_fade, _fade_length) if cross_fade < INF else Vector2.ZERO
+	var fade_out := _fade_out(drawn)
+	if fade_out > 0 and fade_out < minf(cross_fade, end + _radius()):
+		fade = Vector2(fade_out, fade_out * _FADE_OUT_SHARE)
+	# The engine's choice of detail allows for zoom and screen by itself, so the scale is taken out again.
+	var whole_until := drawn.entry.distance if drawn.entry != null else 0.0
+	if end < INF and _distances.scale > 0:
+		whole_until = end / _distances.scale
+	for batch in drawn.models:
+		batch.set_look(fade.x, fade.y)
+		batch.set_detail(_distances.lod_bias, drawn.extent.largest_scale, whole_until)
+		batch.show_between(_box, 0, minf(end, _last_seen(drawn)))
+
+
+## Where a kind starts to fade out, or 0 if it never does.
+func _fade_out(drawn: Drawn) -> float:
+	return minf(ceilf(_distances.far * _distances.scale), _MOST_METRES) if drawn.size < _distances.small_size else 0.0
+
+
+## The distance from the centre beyond which nothing of a kind shows.
+func _last_seen(drawn: Drawn) -> float:
+	var fade_out := _fade_out(drawn)
+	return fade_out * (1 + _FADE_OUT_SHARE) + _radius() if fade_out > 0 else INF
+
+
+func _radius() -> float:
+	return _box.size.length() / 2
+
+
+## How far from the centre an object can stand.
+func _spread(kinds: Array[Drawn]) -> float:
+	var spread := 0.0
+	for drawn in kinds:
+		var origins := drawn.extent.origins
+		spread = maxf(spread, ((origins.get_center() - _box.get_center()).abs() + origins.size / 2).length())
+	return spread

@@ -1,0 +1,65 @@
+## What some objects of one model take up. It is exact after every edit, so that an edited chunk
+## switches where a new one would.
+extends RefCounted
+
+## Objects are measured in blocks of this many, so that an edit does not measure them all.
+const _BLOCK := 32
+
+## Around the models.
+var box: AABB
+## Around their origins.
+var origins: AABB
+var largest_scale: float
+
+var _model_box: AABB
+var _boxes: Array[AABB] = []
+var _origins: Array[AABB] = []
+var _scales := PackedFloat32Array()
+
+
+func _init(model_box: AABB) -> void:
+	_model_box = model_box
+
+
+## Takes note of new, changed or dropped transforms, from row [param first] to before [param end].
+## Returns false if that has certainly changed nothing.
+func update(transforms: Array[Transform3D], first: int, end: int) -> bool:
+	var blocks := ceili(float(transforms.size()) / _BLOCK)
+	var has_changed := blocks != _boxes.size()
+	_boxes.resize(blocks)
+	_origins.resize(blocks)
+	_scales.resize(blocks)
+	@warning_ignore("integer_division")
+	for block: int in range(first / _BLOCK, mini(ceili(float(end) / _BLOCK), blocks)):
+		has_changed = _measure_block(transforms, block) or has_changed
+	return has_changed and (blocks == 0 or _join_blocks())
+
+
+func _measure_block(transforms: Array[Transform3D], block: int) -> bool:
+	var first := block * _BLOCK
+	var around := transforms[first] * _model_box
+	var spots := AABB(transforms[first].origin, Vector3.ZERO)
+	var scales := Vector3.ZERO
+	for row: int in range(first, mini(first + _BLOCK, transforms.size())):
+		var transform := transforms[row]
+		around = around.merge(transform * _model_box)
+		spots = spots.expand(transform.origin)
+		scales = scales.max(transform.basis.get_scale().abs())
+	var largest := scales[scales.max_axis_index()]
+	var has_changed := around != _boxes[block] or spots != _origins[block] or largest != _scales[block]
+	_boxes[block] = around
+	_origins[block] = spots
+	_scales[block] = largest
+	return has_changed
+
+
+func _join_blocks() -> bool:
+	var before: Array = [box, origins, largest_scale]
+	box = _boxes[0]
+	origins = _origins[0]
+	largest_scale = 0
+	for block in _boxes.size():
+		box = box.merge(_boxes[block])
+		origins = origins.merge(_origins[block])
+		largest_scale = maxf(largest_scale, _scales[block])
+	return before != [box, origins, largest_scale]

@@ -1,0 +1,124 @@
+extends RefCounted
+## Lists the meshes that a scene shows. Snapshots and [BillboardModel] both start here, so they agree.
+## The scene need not be in a tree.
+
+const Part := preload("part.gd")
+const Pose := preload("pose.gd")
+const Sprites := preload("sprites.gd")
+
+## The parts of every level of detail, in the order of the tree.
+var all: Array[Part] = []
+## The visible nodes that draw something other than a mesh.
+var left_out: Array[Node3D] = []
+
+
+func _init(root: Node) -> void:
+	_visit(root, Transform3D.IDENTITY, true, INF)
+
+
+## The parts that are shown just short of a distance. If all levels of detail end before it, or begin
+## after it, the nearest one stands in. The baker picks in the same way, in modeledit.AtDistance.
+func shown_at(distance: float) -> Array[Part]:
+	var last_end: float = 0.0
+	var first_begin: float = INF
+	var has_far_level: bool = false
+	for part: Part in all:
+		first_begin = minf(first_begin, part.begin)
+		if part.end < distance:
+			last_end = maxf(last_end, part.end)
+			has_far_level = has_far_level or part.begin > 0
+	var shown: Array[Part] = _in_range(distance)
+	var shows_level: bool = shown.any(func(part: Part) -> bool: return part.begin > 0 or part.end < INF)
+	if last_end > 0 and (shown.is_empty() or has_far_level and not shows_level):
+		return _in_range(last_end)
+	if shown.is_empty():
+		return all.filter(func(part: Part) -> bool: return part.begin == first_begin)
+	return shown
+
+
+## Whether a node stands where its parent puts it.
+static func follows_parent(node: Node3D) -> bool:
+	return node.get_parent() is Node3D and not node.top_level
+
+
+func _in_range(distance: float) -> Array[Part]:
+	return all.filter(
+		func(part: Part) -> bool: return (part.begin == 0 or part.begin < distance) and distance <= part.end
+	)
+
+
+## [param end] is where a visibility parent takes the place of this node and its children.
+func _visit(node: Node, place: Transform3D, is_visible: bool, end: float) -> void:
+	if node is Viewport:
+		return
+	var spatial := node as Node3D
+	if spatial == null:
+		# The engine hands nothing down through a node that is not a Node3D.
+		for child: Node in node.get_children():
+			_visit(child, Transform3D.IDENTITY, true, INF)
+		return
+	place = place * spatial.transform if follows_parent(spatial) else spatial.transform
+	is_visible = is_visible and spatial.visible
+	var stand_in := spatial.get_node_or_null(spatial.visibility_parent) as GeometryInstance3D
+	if stand_in != null:
+		end = stand_in.visibility_range_begin
+	if is_visible and place.basis.determinant() != 0:
+		for part: Part in _parts_of(spatial):
+			part.node = spatial
+			part.transform = place
+			_add(part, end)
+	for child: Node in node.get_children():
+		_visit(child, place, is_visible, end)
+
+
+func _add(part: Part, end: float) -> void:
+	part.end = end
+	var geometry := part.node as GeometryInstance3D
+	if geometry != null:
+		var only_shades: bool = (
+			geometry.cast_shadow == GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
+		)
+		if only_shades or geometry.layers == 0:
+			return
+		part.begin = geometry.visibility_range_begin
+		if geometry.visibility_range_end > 0:
+			part.end = minf(end, geometry.visibility_range_end)
+	if part.mesh != null and part.mesh.get_surface_count() > 0:
+		if part.begin < part.end and not part.copies.is_empty():
+			all.append(part)
+
+
+func _parts_of(node: Node3D) -> Array[Part]:
+	var part: Part = Part.new()
+	if node is MeshInstance3D:
+		part.mesh = Pose.mesh_of(node as MeshInstance3D)
+	elif node is MultiMeshInstance3D:
+		var multimesh: MultiMesh = (node as MultiMeshInstance3D).multimesh
+		if multimesh != null and multimesh.transform_format == MultiMesh.TRANSFORM_3D:
+			part.mesh = multimesh.mesh
+			part.take_copies(multimesh)
+	elif node is Sprite3D:
+		part.mesh = Sprites.mesh_of(node as Sprite3D)
+	# These two are asked for by name, because a game's build of the engine may lack their modules.
+	elif node.is_class("CSGShape3D"):
+		if node.call("is_root_shape"):
+			node.call("_update_shape")
+			part.mesh = node.call("bake_static_mesh")
+	elif node.is_class("GridMap"):
+		return _parts_of_grid(node)
+	elif node is GeometryInstance3D or node is Decal:
+		left_out.append(node)
+	return [part]
+
+
+static func _parts_of_grid(grid: Node3D) -> Array[Part]:
+	var parts: Dictionary[Mesh, Part] = {}
+	var places_and_meshes: Array = grid.call("get_meshes")
+	for i: int in range(0, places_and_meshes.size(), 2):
+		var mesh: Mesh = places_and_meshes[i + 1]
+		if not parts.has(mesh):
+			parts[mesh] = Part.new()
+			parts[mesh].mesh = mesh
+			parts[mesh].copies.clear()
+		parts[mesh].copies.append(places_and_meshes[i])
+	return parts.values()

@@ -1,0 +1,77 @@
+extends RefCounted
+## Says what of a material no snapshot can hold.
+
+const ShaderCode := preload("capture/shader_code.gd")
+
+const _OTHER_BLENDS: Array[String] = ["blend_add", "blend_sub", "blend_mul"]
+const _OTHER_LIGHT: Array[String] = [
+	"diffuse_toon", "diffuse_lambert_wrap", "specular_toon", "specular_disabled", "ambient_light_disabled"
+]
+## Smaller values do not show on a billboard. The capturing shader has the same limit.
+const _FAINT: float = 0.1
+
+
+## Whether a material only brightens or darkens what is behind it, as a glow does.
+static func changes_background(material: Material) -> bool:
+	if material is BaseMaterial3D:
+		var mode: BaseMaterial3D.BlendMode = (material as BaseMaterial3D).blend_mode
+		return mode not in [BaseMaterial3D.BLEND_MODE_MIX, BaseMaterial3D.BLEND_MODE_PREMULT_ALPHA]
+	var code: String = RenderingServer.shader_get_code((material as ShaderMaterial).shader.get_rid())
+	return Array(ShaderCode.new(code).modes).any(func(mode: String) -> bool: return mode in _OTHER_BLENDS)
+
+
+static func of_standard(material: BaseMaterial3D) -> Array[String]:
+	var backlight: Color = Color.WHITE if material.backlight_texture != null else material.backlight
+	var is_lit: bool = material.shading_mode != BaseMaterial3D.SHADING_MODE_UNSHADED
+	var of_light: Dictionary[String, bool] = {
+		"backlight": material.backlight_enabled and backlight.srgb_to_linear().v > _FAINT,
+		"rim light": material.rim_enabled and material.rim > _FAINT,
+		"clear coat": material.clearcoat_enabled and material.clearcoat > _FAINT,
+		"specular mode": material.specular_mode != BaseMaterial3D.SPECULAR_SCHLICK_GGX,
+		"diffuse mode": material.diffuse_mode > BaseMaterial3D.DIFFUSE_LAMBERT,
+		"subsurface scattering": material.subsurf_scatter_enabled,
+		"refraction": material.refraction_enabled,
+	}
+	var losses: Array[String] = []
+	for loss: String in of_light:
+		if is_lit and of_light[loss]:
+			losses.append(loss)
+	return losses + _of_textures(material)
+
+
+static func of_shader(material: ShaderMaterial, code: ShaderCode) -> Array[String]:
+	var uses: Dictionary[String, bool] = {
+		"light() function": not code.light.strip_edges().is_empty() and "unshaded" not in code.modes,
+		"dependence on VIEW": ShaderCode.has(code.fragment, "VIEW"),
+		"reading of the screen": ShaderCode.has(code.whole, "hint_(screen|depth|normal_roughness)_texture"),
+		"POSITION": ShaderCode.has(code.vertex, "POSITION"),
+		"subsurface scattering": ShaderCode.has(code.fragment, "SSS_STRENGTH"),
+	}
+	var losses: Array[String] = []
+	for loss: String in uses:
+		if uses[loss]:
+			losses.append(loss)
+	for mode: String in code.modes:
+		if mode in _OTHER_LIGHT and "unshaded" not in code.modes:
+			losses.append(mode)
+	return losses + _of_textures(material)
+
+
+## Whether a visual shader has a node whose code comes from a script.
+static func needs_script(shader: Shader) -> bool:
+	var visual := shader as VisualShader
+	if visual == null:
+		return false
+	for stage: VisualShader.Type in [VisualShader.TYPE_VERTEX, VisualShader.TYPE_FRAGMENT]:
+		for id: int in visual.get_node_list(stage):
+			if visual.get_node(stage, id) is VisualShaderNodeCustom:
+				return true
+	return false
+
+
+static func _of_textures(material: Material) -> Array[String]:
+	for property: Dictionary in material.get_property_list():
+		var name: String = property["name"]
+		if property["type"] == TYPE_OBJECT and material.get(name) is ViewportTexture:
+			return ["ViewportTexture"]
+	return []

@@ -1,0 +1,42 @@
+extends ResourceFormatLoader
+## While it is the engine's first loader, every script loads as an empty one. Taking scripts off the
+## nodes afterwards would be too late: loading a script runs its static initializers.
+
+const _SCRIPT_EXTENSIONS: PackedStringArray = ["gd", "cs"]
+const _TEXT_EXTENSIONS: PackedStringArray = ["tscn", "escn", "tres"]
+const _BUILT_IN_SOURCE: String = "\nscript/source = "
+
+var _copies: DirAccess = DirAccess.create_temp("bakeatlas")
+
+
+## Empties the scripts that are built into a binary scene, and into the scenes that it holds.
+static func disarm(scene: PackedScene) -> void:
+	var bundle: Dictionary = scene.get("_bundled")
+	for value: Variant in bundle["variants"]:
+		if value is PackedScene:
+			var inner: PackedScene = value
+			disarm(inner)
+		elif value is GDScript:
+			var script: GDScript = value
+			if script.has_source_code():
+				script.source_code = "extends Object"
+				script.reload()
+
+
+func _recognize_path(path: String, _type: StringName) -> bool:
+	var extension: String = path.get_extension().to_lower()
+	if extension in _TEXT_EXTENSIONS and FileAccess.file_exists(path):
+		return FileAccess.get_file_as_string(path).contains(_BUILT_IN_SOURCE)
+	return extension in _SCRIPT_EXTENSIONS
+
+
+func _load(path: String, _original_path: String, _use_sub_threads: bool, _cache_mode: int) -> Variant:
+	if path.get_extension().to_lower() in _SCRIPT_EXTENSIONS:
+		return GDScript.new()
+	var copy: String = _copies.get_current_dir().path_join(path.md5_text() + "." + path.get_extension())
+	var file: FileAccess = FileAccess.open(copy, FileAccess.WRITE)
+	if file == null:
+		return FileAccess.get_open_error()
+	file.store_string(FileAccess.get_file_as_string(path).replace(_BUILT_IN_SOURCE, "\nmetadata/source = "))
+	file.close()
+	return ResourceLoader.load(copy, "", ResourceLoader.CACHE_MODE_IGNORE)

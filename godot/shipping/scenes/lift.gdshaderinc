@@ -1,0 +1,1 @@
+const float LIFT = 2.0;

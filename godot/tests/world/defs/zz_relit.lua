@@ -1,0 +1,1 @@
+def.relit.oak = { model = def.object.oak.model, billboard = { quality = "medium" } }

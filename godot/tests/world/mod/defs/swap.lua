@@ -1,0 +1,1 @@
+def.object.pine.model = def.object.hut.model
