@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Text.Json.Nodes;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -17,6 +18,8 @@ internal sealed class BakerTests(string program, string game, string autumn, str
         await AMissingCacheIsStaleAndThenBakedWithProgress();
         await ForceRebuilds();
         await AModChangesOneEntryOfABase();
+        await HandedDefinitionsRunNoLuaAndKeepTheSpritesOfABase();
+        await APatchReplacesAFileOfTheGame();
         await ABadDefinitionFailsAloneUnlessStrict();
         await TroubleBeforeTheBakeIsAResult();
         await CancellingEndsTheProcessAndKeepsTheCache();
@@ -54,6 +57,38 @@ internal sealed class BakerTests(string program, string game, string autumn, str
             Mods = [autumn],
         });
         Assert.That(bake.Baked is ["object.oak"] && bake.Changed is ["object.oak"], bake.Error);
+    }
+
+    private async Task HandedDefinitionsRunNoLuaAndKeepTheSpritesOfABase()
+    {
+        BakeOptions handed = plain with
+        {
+            Base = plain.Cache,
+            Cache = Path.Combine(scratch, "handed.cache"),
+            Mods = [autumn, Mod("unread", "error('this is not run')")],
+            Definitions =
+            [
+                new("object.pine", "res://models/pine.glb") { MaxScale = 1.3 },
+                new("object.oak", "res://models/oak.glb"),
+                new("object.oak", "mod://autumn/models/oak.glb") { Billboard = new JsonObject { ["size"] = 16 } },
+                new("object.hut", "res://models/hut.glb") { Billboard = false },
+                new("object.huge", "res://models/hut.glb") { MaxScale = double.NaN },
+            ],
+        };
+        BakeResult bake = await Baker.BakeAsync(handed);
+        Assert.That(bake is { Baked: ["object.oak"], Kept: ["object.pine"], Failed: ["object.huge"] }, string.Join('\n', bake.Messages));
+        BakeResult check = await Baker.CheckAsync(handed);
+        Assert.That(check.Stale.Count == 0 && check.Status == BakeStatus.PartlyFailed, string.Join('\n', check.Stale));
+        check = await Baker.CheckAsync(handed with { GameSettings = new JsonObject { ["compress"] = "bc3" } });
+        Assert.That(check.Status == BakeStatus.Stale, check.Error);
+    }
+
+    private async Task APatchReplacesAFileOfTheGame()
+    {
+        string patch = Path.Combine(scratch, "patch");
+        File.Copy(Path.Combine(game, "models", "oak.glb"), Path.Combine(Directory.CreateDirectory(Path.Combine(patch, "models")).FullName, "hut.glb"));
+        BakeResult check = await Baker.CheckAsync(plain with { Patches = [patch] });
+        Assert.That(check.Stale.Keys.SequenceEqual(["object.hut"]), string.Join('\n', check.Stale));
     }
 
     private async Task ABadDefinitionFailsAloneUnlessStrict()

@@ -42,6 +42,19 @@ internal static class Printer
         }
     }
 
+    /// <summary>What becomes of a cache, in the words of testdata/manifests.</summary>
+    public static void Verdict(string path)
+    {
+        try
+        {
+            Console.WriteLine(string.Join(" ", Cache.Open(path).Pages[0].Maps.Keys.Order().Prepend("opens:")));
+        }
+        catch (CacheException refusal)
+        {
+            Console.WriteLine(refusal.Problem.ToString().ToLowerInvariant());
+        }
+    }
+
     private static float[] Floats(Vector3 vector) => [vector.X, vector.Y, vector.Z];
 
     private static Dictionary<string, object> Describe(IReadOnlyDictionary<string, Entry> entries) =>
@@ -54,8 +67,11 @@ internal static class Printer
             Views = entry.Views == Views.One ? "single" : entry.Views.ToString().ToLowerInvariant(),
             entry.Top,
             entry.Grid,
+            entry.Rows,
+            Material = entry.Material is Vector4 m ? new[] { m.X, m.Y, m.Z, m.W } : null,
             Shading = entry.Shading.ToString().ToLowerInvariant(),
             Outline = entry.Outline.Select(corner => new[] { corner.X, corner.Y }),
+            Sides = entry.Sides?.Packed.ToArray(),
             Frames = entry.Frames.Select(frame => new
             {
                 frame.Page,

@@ -16,6 +16,21 @@ internal static class Program
             case ["buffers", string cache]:
                 Printer.Buffers(Cache.Open(cache));
                 return 0;
+            case ["instance_buffer", string cache, string cases]:
+                Formulas.InstanceBuffer(Cache.Open(cache), cases);
+                return 0;
+            case ["sides", string cache, string cases]:
+                Formulas.Sides(Cache.Open(cache), cases);
+                return 0;
+            case ["ranges", string cache, string objects]:
+                ChunkTests.PrintRanges(Cache.Open(cache), objects);
+                return 0;
+            case ["chunks"]:
+                ChunkTests.Run();
+                return 0;
+            case ["verdicts", .. string[] caches]:
+                Array.ForEach(caches, Printer.Verdict);
+                return 0;
             case ["refusals", string cache]:
                 new RefusalTests(cache).Run();
                 return 0;

@@ -81,8 +81,8 @@ internal sealed class RefusalTests(string path)
 
     private void ANewerFormatIsRefusedByName()
     {
-        CacheException? refusal = Refusal(Edited(manifest => (manifest["format"], manifest["pages"]) = (2, "otherwise")));
-        Assert.That(refusal?.Problem == CacheProblem.Newer && refusal.Message.Contains("format 2"), refusal);
+        CacheException? refusal = Refusal(Edited(manifest => (manifest["format"], manifest["pages"]) = (99, "otherwise")));
+        Assert.That(refusal?.Problem == CacheProblem.Newer && refusal.Message.Contains("format 99"), refusal);
     }
 
     private void AManifestThatDisagreesWithItselfIsDamage()
@@ -91,8 +91,7 @@ internal sealed class RefusalTests(string path)
         [
             ("format", manifest => manifest["format"] = "1"),
             ("pixels", manifest => manifest["pages"]![0]!["width"] = 4096),
-            ("pixels", manifest => manifest["pages"]![0]!["encoding"] = "bc7"),
-            ("mips", manifest => manifest["pages"]![0]!["levels"] = 9),
+            ("mips", manifest => manifest["pages"]![0]!["levels"] = 2),
             ("gone.png is missing", manifest => manifest["pages"]![0]!["maps"]!["color"] = "gone.png"),
             ("object.oak: views", manifest => Oak(manifest)["views"] = "spiral"),
             ("object.oak does not have the frames", manifest => Oak(manifest)["frames"] = new JsonArray()),

@@ -1,14 +1,16 @@
+#nullable enable
+namespace Bakeatlas;
+
 using System;
 using System.IO;
 using System.IO.Compression;
 using System.Text;
 
-namespace Bakeatlas;
-
 /// <summary>A ZIP file that <see cref="IsMarked"/>, with the checks that <see cref="ZipArchive"/> leaves out.</summary>
 internal sealed class Archive(byte[] bytes) : IDisposable
 {
-    /// <summary>Pages are stored as they are, so only the manifest makes a cache grow when it is unpacked.</summary>
+    /// <summary>A cache unpacks to at most this many times its size, and <see cref="MaxGrowthBytes"/> more.</summary>
+    private const long MaxGrowthFactor = 16;
     private const long MaxGrowthBytes = 128L << 20;
     private const int NameLengthOffset = 26;
     private const int NameOffset = 30;
@@ -20,7 +22,7 @@ internal sealed class Archive(byte[] bytes) : IDisposable
     private readonly ZipArchive zip = HasItsChecksum(bytes)
         ? new(new MemoryStream(bytes, writable: false))
         : throw new InvalidDataException("it is cut short, or does not match its checksum");
-    private long bytesLeft = bytes.Length + MaxGrowthBytes;
+    private long bytesLeft = (bytes.Length * MaxGrowthFactor) + MaxGrowthBytes;
 
     /// <summary>Whether the first entry is named "bakeatlas", as it is even in a truncated cache.</summary>
     public static bool IsMarked(ReadOnlySpan<byte> file)

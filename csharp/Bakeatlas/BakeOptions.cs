@@ -1,6 +1,8 @@
-using System.Collections.Generic;
-
+#nullable enable
 namespace Bakeatlas;
+
+using System.Collections.Generic;
+using System.Text.Json.Nodes;
 
 /// <summary>What to bake. Paths are the operating system's, not res:// or user://.</summary>
 public sealed record BakeOptions
@@ -14,6 +16,12 @@ public sealed record BakeOptions
     /// <summary>The mods' folders, in load order.</summary>
     public IReadOnlyList<string> Mods { get; init; } = [];
 
+    /// <summary>All definitions, the mods' too, if the game has read them itself. No definition file is then run.</summary>
+    public IReadOnlyList<BakeDefinition>? Definitions { get; init; }
+
+    /// <summary>With <see cref="Definitions"/>, what bakeatlas.lua would return. Without it, that file is read.</summary>
+    public JsonObject? GameSettings { get; init; }
+
     /// <summary>The file to write, if not billboards.cache in the game's folder.</summary>
     public string? Cache { get; init; }
 
@@ -22,6 +30,9 @@ public sealed record BakeOptions
 
     /// <summary>The folder or pack that holds res://, if the game's folder does not.</summary>
     public string? Res { get; init; }
+
+    /// <summary>The patch and DLC packs that the game loads over res://, in load order.</summary>
+    public IReadOnlyList<string> Patches { get; init; } = [];
 
     /// <summary>The cache that the game shipped with.</summary>
     public string? Base { get; init; }

@@ -1,6 +1,7 @@
-using System.Collections.Generic;
-
+#nullable enable
 namespace Bakeatlas;
+
+using System.Collections.Generic;
 
 /// <summary>The baker's exit codes.</summary>
 public enum BakeStatus

@@ -1,3 +1,6 @@
+#nullable enable
+namespace Bakeatlas;
+
 using System;
 using System.Collections.Generic;
 using System.ComponentModel;
@@ -7,8 +10,6 @@ using System.Linq;
 using System.Text;
 using System.Threading;
 using System.Threading.Tasks;
-
-namespace Bakeatlas;
 
 /// <summary>Runs the bakeatlas program. A failure is a result; only cancellation throws.</summary>
 public static class Baker
@@ -31,19 +32,21 @@ public static class Baker
         {
             command.ArgumentList.Add($"--jobs={options.Jobs}");
         }
-        return RunAsync(command, progress, cancellation);
+        return HandOverAndRunAsync(command, options, progress, cancellation);
     }
 
     /// <summary>Finds out whether a bake would change the cache, and why. It writes nothing.</summary>
     /// <exception cref="OperationCanceledException">It was cancelled, and the process has ended.</exception>
     public static Task<BakeResult> CheckAsync(BakeOptions options, CancellationToken cancellation = default) =>
-        RunAsync(Command("check", options), null, cancellation);
+        HandOverAndRunAsync(Command("check", options), options, null, cancellation);
 
     private static ProcessStartInfo Command(string verb, BakeOptions options)
     {
         (string Flag, string? Path)[] paths =
         [
-            ("cache", options.Cache), ("settings", options.Settings), ("res", options.Res), ("base", options.Base),
+            ("cache", options.Cache), ("settings", options.Settings), ("base", options.Base),
+            ("res", options.Res ?? (options.Patches.Count > 0 ? options.Game : null)),
+            .. options.Patches.Select(patch => ("res", (string?)patch)),
             .. options.Mods.Select(mod => ("mod", (string?)mod)),
         ];
         IEnumerable<string> flags = paths.Where(pair => pair.Path != null).Select(pair => $"--{pair.Flag}={pair.Path}");
@@ -55,6 +58,35 @@ public static class Baker
             StandardOutputEncoding = Encoding.UTF8,
             StandardErrorEncoding = Encoding.UTF8,
         };
+    }
+
+    private static async Task<BakeResult> HandOverAndRunAsync(
+        ProcessStartInfo command, BakeOptions options, IProgress<BakeProgress>? progress, CancellationToken cancellation)
+    {
+        if (options.Definitions == null)
+        {
+            return await RunAsync(command, progress, cancellation).ConfigureAwait(false);
+        }
+        try
+        {
+            DirectoryInfo folder = Directory.CreateTempSubdirectory("bakeatlas-");
+            try
+            {
+                // The cache keeps messages that name the file, so its name must be the same in every run.
+                string path = Path.Combine(folder.FullName, "definitions.json");
+                BakeDefinition.Write(path, options.Definitions, options.GameSettings);
+                command.ArgumentList.Add($"--definitions={path}");
+                return await RunAsync(command, progress, cancellation).ConfigureAwait(false);
+            }
+            finally
+            {
+                folder.Delete(recursive: true);
+            }
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            return new BakeResult { Status = BakeStatus.Failed, Error = $"the definitions cannot be handed over: {error.Message}" };
+        }
     }
 
     private static async Task<BakeResult> RunAsync(
@@ -102,7 +134,7 @@ public static class Baker
         {
             try
             {
-                Take(Json.Parse(Encoding.UTF8.GetBytes(line), "the baker's output"));
+                Take(JsonPlace.Parse(Encoding.UTF8.GetBytes(line), "the baker's output"));
             }
             catch (InvalidDataException error)
             {
@@ -128,7 +160,7 @@ public static class Baker
             return result;
         }
 
-        private void Take(Json json)
+        private void Take(JsonPlace json)
         {
             string[] Names(string key) => json.Find(key)?.List(name => name.Text()) ?? [];
 

@@ -1,19 +1,20 @@
+#nullable enable
+namespace Bakeatlas;
+
 using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Numerics;
 
-namespace Bakeatlas;
-
 /// <summary>The billboards and icons of one cache, read whole and checked. It holds no file open.</summary>
 public sealed class Cache
 {
     /// <summary>The newest cache format that this library reads.</summary>
-    public const int Format = 1;
+    public const int Format = 2;
 
     private const string ManifestName = "manifest.json";
 
-    private Cache(Json manifest, Archive archive)
+    private Cache(JsonPlace manifest, Archive archive)
     {
         Light = Manifest.ReadLight(manifest["light"]);
         Pages = manifest.Find("pages")?.List(page => Manifest.ReadPage(page, archive)) ?? [];
@@ -60,7 +61,7 @@ public sealed class Cache
         try
         {
             using Archive archive = new(bytes);
-            Json manifest = Json.Parse(archive.Read(ManifestName), ManifestName);
+            JsonPlace manifest = JsonPlace.Parse(archive.Read(ManifestName), ManifestName);
             int format = manifest["format"].Integer(least: 1);
             return format <= Format
                 ? new Cache(manifest, archive)

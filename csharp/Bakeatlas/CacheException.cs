@@ -1,7 +1,8 @@
+#nullable enable
+namespace Bakeatlas;
+
 using System;
 using System.IO;
-
-namespace Bakeatlas;
 
 /// <summary>Why a file is refused as a cache.</summary>
 public enum CacheProblem

@@ -1,27 +1,35 @@
+#nullable enable
+namespace Bakeatlas;
+
 using System;
 using System.Collections.Generic;
 using System.Numerics;
-
-namespace Bakeatlas;
 
 /// <summary>An object's place in the world, with the columns of Godot's Transform3D.</summary>
 /// <param name="X">Where the model's +X points, times its scale.</param>
 /// <param name="Y">The same for +Y.</param>
 /// <param name="Z">The same for +Z.</param>
 /// <param name="Origin">Where the model's origin is.</param>
-public readonly record struct Placement(Vector3 X, Vector3 Y, Vector3 Z, Vector3 Origin);
+public readonly record struct Placement(Vector3 X, Vector3 Y, Vector3 Z, Vector3 Origin)
+{
+    /// <summary>Writes the twelve floats with which an instance of a MultiMesh starts.</summary>
+    internal void CopyRowsTo(Span<float> instance)
+    {
+        new Vector4(X.X, Y.X, Z.X, Origin.X).CopyTo(instance);
+        new Vector4(X.Y, Y.Y, Z.Y, Origin.Y).CopyTo(instance[4..]);
+        new Vector4(X.Z, Y.Z, Z.Z, Origin.Z).CopyTo(instance[8..]);
+    }
+}
 
 /// <summary>
 /// Gathers a chunk's billboards, of any kinds, into one buffer for each page: that of a MultiMesh with
-/// 3D transforms, no colours and custom data, as the addon's shader reads it.
+/// 3D transforms, no colours and custom data, as the addon's shader reads it. For objects that come and go,
+/// see <see cref="InstanceBuffer"/>.
 /// </summary>
 public sealed class ChunkBuffer
 {
     /// <summary>The length of one instance in a buffer.</summary>
     public const int FloatsPerInstance = 16;
-
-    /// <summary>The index is split at this, because Compatibility keeps custom data as 16-bit floats.</summary>
-    private const int IndexBase = 1024;
 
     private readonly SortedDictionary<int, List<float>> pages = [];
 
@@ -39,14 +47,9 @@ public sealed class ChunkBuffer
         {
             pages[billboard.Page] = floats = [];
         }
-        (Vector3 x, Vector3 y, Vector3 z, Vector3 origin) = placement;
-        ReadOnlySpan<float> instance =
-        [
-            x.X, y.X, z.X, origin.X,
-            x.Y, y.Y, z.Y, origin.Y,
-            x.Z, y.Z, z.Z, origin.Z,
-            billboard.Index % IndexBase, billboard.Index / IndexBase, fadeBegin, fadeLength,
-        ];
+        Span<float> instance = stackalloc float[FloatsPerInstance];
+        placement.CopyRowsTo(instance);
+        billboard.Billboard.CustomData(fadeBegin, fadeLength, hasColor: false).CopyTo(instance[^4..]);
         floats.AddRange(instance);
     }
 

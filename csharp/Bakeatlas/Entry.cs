@@ -1,7 +1,9 @@
+#nullable enable
+namespace Bakeatlas;
+
+using System;
 using System.Collections.Generic;
 using System.Numerics;
-
-namespace Bakeatlas;
 
 /// <summary>One definition's billboard or icon. All its frames are on one page.</summary>
 public sealed class Entry
@@ -32,11 +34,20 @@ public sealed class Entry
     /// <summary>The frames along one side of a hemisphere or sphere, or 0.</summary>
     public required int Grid { get; init; }
 
+    /// <summary>How many frames each row has, from the lowest. It is empty unless the views are <see cref="Views.Rows"/>.</summary>
+    public IReadOnlyList<int> Rows { get; init; } = [];
+
+    /// <summary>Occlusion, roughness, metal and the share that takes light, if the entry is relit and its page has no map of them.</summary>
+    public Vector4? Material { get; init; }
+
     /// <summary>Whether the light is baked in.</summary>
     public required Shading Shading { get; init; }
 
     /// <summary>A convex polygon around every visible pixel, in the coordinates of <see cref="Frame.Quad"/>.</summary>
     public required IReadOnlyList<Vector2> Outline { get; init; }
+
+    /// <summary>How the model looks from all round. Icons and the entries of older caches have none.</summary>
+    public Sides? Sides { get; init; }
 
     /// <summary>The views: at least one.</summary>
     public required IReadOnlyList<Frame> Frames { get; init; }
@@ -46,6 +57,25 @@ public sealed class Entry
 
     /// <summary>Its place among its page's billboards, or icons, by which the addon's shader knows it.</summary>
     public int Index { get; internal set; }
+
+    /// <summary>What a chunk needs of it.</summary>
+    public Billboard Billboard => new(Page, Index, Distance, Reach);
+
+    /// <summary>A box around the model, and around the billboard however it turns, as the addon's reach.</summary>
+    public Box Reach
+    {
+        get
+        {
+            Box box = new(Bounds.Min, Bounds.Max);
+            Vector3 center = box.Center, inside = 0.98f * box.Size / 2;
+            // One view turns about the origin, where a trunk stands, unless the model lies to one side of it.
+            bool turnsAboutOrigin = Views == Views.One && Math.Abs(center.X) < inside.X && Math.Abs(center.Z) < inside.Z;
+            Vector3 pivot = turnsAboutOrigin ? new Vector3(0, center.Y, 0) : center;
+            float texel = (Frames[0].Quad.Top - Frames[0].Quad.Bottom) / Frames[0].Rect.Height;
+            Vector3 radius = new((Vector3.Abs(center - pivot) + (box.Size / 2)).Length() + (2 * texel));
+            return new Box(pivot - radius, pivot + radius);
+        }
+    }
 }
 
 /// <summary>One view of an entry.</summary>
@@ -92,6 +122,9 @@ public enum Views
 
     /// <summary>An octahedral map of all directions.</summary>
     Sphere,
+
+    /// <summary>Rings at several pitches, from the lowest.</summary>
+    Rows,
 }
 
 /// <summary>Where an entry's light comes from.</summary>

@@ -1,6 +1,7 @@
-using System.Linq;
-
+#nullable enable
 namespace Bakeatlas;
+
+using System.Linq;
 
 /// <summary>A note, warning or failure of a bake. It can quote a mod: show it as plain text.</summary>
 /// <param name="Level">"info", "warning" or "error".</param>
@@ -17,7 +18,7 @@ public sealed record Message(string Level, string File, int Line, string Id, str
         return string.Join(": ", parts.Where(part => part.Length > 0));
     }
 
-    internal static Message Read(Json json) => new(
+    internal static Message Read(JsonPlace json) => new(
         json["level"].Text(),
         json.Find("file")?.Text() ?? "",
         json.Find("line")?.Integer() ?? 0,

@@ -1,7 +1,8 @@
+#nullable enable
+namespace Bakeatlas;
+
 using System;
 using System.Collections.Generic;
-
-namespace Bakeatlas;
 
 /// <summary>One texture of the atlas, with one or more maps that share its layout.</summary>
 public sealed class Page
@@ -16,7 +17,7 @@ public sealed class Page
 
     /// <summary>
     /// Each map's mip levels, from the full size down to the last that is free of bleeding. Every page
-    /// has "color"; some have "depth", "normal", "material" and "emission".
+    /// has "color"; some have "depth", "normal", "material" and "emission". A later release's maps are left out.
     /// </summary>
     public required IReadOnlyDictionary<string, IReadOnlyList<MipLevel>> Maps { get; init; }
 }
@@ -39,4 +40,10 @@ public enum MapEncoding
 
     /// <summary>BC7 (BPTC) blocks.</summary>
     Bc7,
+
+    /// <summary>BC1 (DXT1) blocks, without alpha.</summary>
+    Bc1,
+
+    /// <summary>BC4 (RGTC1) blocks of one channel.</summary>
+    Bc4,
 }
