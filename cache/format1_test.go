@@ -3,10 +3,8 @@ package cache_test
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"maps"
 	"math"
-	"reflect"
 	"slices"
 	"testing"
 
@@ -15,24 +13,13 @@ import (
 )
 
 // The files in testdata/format1 stand for caches that games have shipped with. Never bake them again.
-func frozen(t *testing.T, encoding string) *cache.Cache {
-	t.Helper()
-	c, err := cache.Open("../testdata/format1/" + encoding + ".cache")
-	spritetest.Check(t, err)
-	return c
-}
+const format1 = "../testdata/format1"
 
 func TestEveryKeyOfAFormat1ManifestIsStillRead(t *testing.T) {
 	for _, encoding := range []string{"png", "bc3", "bc7"} {
-		c := frozen(t, encoding)
-		stored, err := c.File("manifest.json")
-		spritetest.Check(t, err)
-		understood, err := json.Marshal(c.Manifest)
-		spritetest.Check(t, err)
-		var want, got any
-		spritetest.Check(t, json.Unmarshal(stored, &want))
-		spritetest.Check(t, json.Unmarshal(understood, &got))
-		if !reflect.DeepEqual(got, want) || len(c.Manifest.Billboards) != 8 || len(c.Manifest.Icons) != 1 {
+		c := frozen(t, format1, encoding)
+		understood, whole := manifestAsRead(t, c)
+		if !whole || len(c.Manifest.Billboards) != 8 || len(c.Manifest.Icons) != 1 {
 			t.Errorf("%s is read as %s", encoding, understood)
 		}
 	}
@@ -40,7 +27,7 @@ func TestEveryKeyOfAFormat1ManifestIsStillRead(t *testing.T) {
 
 func TestFormat1PagesHaveThePixelsThatAnotherDecoderFinds(t *testing.T) {
 	const byPillow = "2bac3fa27302a9fa8560e203d5652d51bcdaa3208b5babb14e0236ff501edcd3"
-	c, sum := frozen(t, "png"), sha256.New()
+	c, sum := frozen(t, format1, "png"), sha256.New()
 	for number, page := range c.Manifest.Pages {
 		for _, mapName := range slices.Sorted(maps.Keys(page.Maps)) {
 			for level := range page.Levels {
@@ -74,9 +61,9 @@ func covered(t *testing.T, c, mask *cache.Cache, id, mapName string, level int) 
 }
 
 func TestFormat1BlocksShowTheSamePicturesAsItsPNGs(t *testing.T) {
-	plain := frozen(t, "png")
+	plain := frozen(t, format1, "png")
 	for _, encoding := range []string{"bc3", "bc7"} {
-		c := frozen(t, encoding)
+		c := frozen(t, format1, encoding)
 		for _, mapName := range []string{"color", "depth", "normal", "material", "emission"} {
 			for level := range 3 {
 				got, want := covered(t, c, plain, "object.glowing", mapName, level), covered(t, plain, plain, "object.glowing", mapName, level)

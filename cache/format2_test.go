@@ -1,15 +1,12 @@
 package cache_test
 
 import (
-	"encoding/json"
 	"maps"
 	"math"
 	"path"
-	"reflect"
 	"slices"
 	"testing"
 
-	"github.com/bakeatlas/bakeatlas/cache"
 	"github.com/bakeatlas/bakeatlas/internal/testing/spritetest"
 )
 
@@ -18,27 +15,16 @@ import (
 // They have five models of two boxes, named for their materials: matte, polished (a metal of roughness 0.5), mixed,
 // glowing and partlyUnlit. Each is a relit ring of 3 at quality "medium", and its Twin is that ring as format 1 holds it.
 // The sample oak is there as rows, litRows and single.
-func frozen2(t *testing.T, encoding string) *cache.Cache {
-	t.Helper()
-	c, err := cache.Open("../testdata/format2/" + encoding + ".cache")
-	spritetest.Check(t, err)
-	return c
-}
+const format2 = "../testdata/format2"
 
 func TestEveryKeyOfAFormat2ManifestIsStillRead(t *testing.T) {
 	for encoding, wantFiles := range map[string][]string{
 		"png": {".png"}, "bc3": {".bc1", ".bc3", ".bc4", ".png"}, "bc7": {".bc4", ".bc7", ".png"},
 	} {
-		c := frozen2(t, encoding)
-		stored, err := c.File("manifest.json")
-		spritetest.Check(t, err)
-		understood, err := json.Marshal(c.Manifest)
-		spritetest.Check(t, err)
-		var want, got any
-		spritetest.Check(t, json.Unmarshal(stored, &want))
-		spritetest.Check(t, json.Unmarshal(understood, &got))
+		c := frozen(t, format2, encoding)
+		understood, whole := manifestAsRead(t, c)
 		m := c.Manifest
-		if !reflect.DeepEqual(got, want) || m.Format != 2 || len(m.Billboards) != 13 || len(m.Icons) != 1 || m.Billboards["object.rows"].Views != "rows" {
+		if !whole || m.Format != 2 || len(m.Billboards) != 13 || len(m.Icons) != 1 || m.Billboards["object.rows"].Views != "rows" {
 			t.Errorf("%s is read as %s", encoding, understood)
 		}
 		if material := m.Billboards["object.polished"].Material; !slices.Equal(material, []float64{1, 0.502, 1, 1}) {
@@ -61,9 +47,9 @@ func TestEveryKeyOfAFormat2ManifestIsStillRead(t *testing.T) {
 }
 
 func TestFormat2BlocksShowTheSamePicturesAsItsPNGs(t *testing.T) {
-	plain := frozen2(t, "png")
+	plain := frozen(t, format2, "png")
 	for _, encoding := range []string{"bc3", "bc7"} {
-		c := frozen2(t, encoding)
+		c := frozen(t, format2, encoding)
 		for id, mapNames := range map[string][]string{
 			"object.mixed": {"color", "depth", "normal", "material"}, "object.glowing": {"emission"}, "object.partlyUnlit": {"material", "emission"},
 		} {
