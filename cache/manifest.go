@@ -54,6 +54,9 @@ type Entry struct {
 	Bounds [6]float64 `json:"bounds"`
 	// Distance is where, in metres, a game should switch from the model to the billboard.
 	Distance float64 `json:"distance"`
+	// Scale is the scale of the objects that Distance is for: the greatest of spawn.scaleRange. An object
+	// that is twice as large switches twice as far away. It is 0 for icons and in older caches; take that as 1.
+	Scale float64 `json:"scale,omitempty"`
 	// Views is "single", "ring", "hemisphere" or "sphere", or from format 2 on "rows".
 	Views string `json:"views"`
 	// Top says that a ring's last frame is the view from above.

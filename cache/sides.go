@@ -1,10 +1,6 @@
 package cache
 
-import (
-	"math"
-
-	"github.com/bakeatlas/bakeatlas/internal/cachefile/sides"
-)
+import "github.com/bakeatlas/bakeatlas/internal/cachefile/sides"
 
 // Sides is how a model looks from all round. It lets one picture stand for the model from any direction
 // and under any light. Directions are in the model's space, in finite degrees, as those of a Frame.
@@ -33,10 +29,5 @@ func (s *Sides) Gain(frame Frame, baked Light, yaw, pitch float64, light Light) 
 // Place returns where to draw a point of a frame's Quad, so that the frame covers the model from a
 // direction. The result is in metres from the model's origin, along that camera's right and up.
 func (s *Sides) Place(frame Frame, point [2]float64, yaw, pitch float64) [2]float64 {
-	from, to := s.table.Shape(frame.Yaw, frame.Pitch), s.table.Shape(yaw, pitch)
-	across, upward := from.Coordinates(point)
-	if math.Abs(math.Remainder(yaw-frame.Yaw, 360)) > 90 {
-		across = -across
-	}
-	return to.Point(across, upward)
+	return s.table.Shape(frame.Yaw, frame.Pitch).Move(point, s.table.Shape(yaw, pitch))
 }

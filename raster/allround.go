@@ -102,12 +102,12 @@ func (a *allRound) measure(pictured View, each scheduler) *sides.Table {
 	// A side that shows nothing has no colour, and would darken those beside it.
 	fullest := &table.Sides[0][0]
 	for side := range table.All() {
-		if side.Across[0] > fullest.Across[0] {
+		if side.Size[0] > fullest.Size[0] {
 			fullest = side
 		}
 	}
 	for side := range table.All() {
-		if side.Across[0] == 0 {
+		if side.Size[0] == 0 {
 			side.Open, side.Shadowed, side.Color, side.Glow = fullest.Open, fullest.Shadowed, fullest.Color, fullest.Glow
 			side.Mirror = fullest.Mirror
 		}

@@ -17,7 +17,7 @@ import (
 )
 
 // Revision changes whenever the same model and options give other pixels.
-const Revision = 2
+const Revision = 3
 
 const (
 	maxSize = 4096

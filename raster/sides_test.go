@@ -44,7 +44,7 @@ func sidesOf(t *testing.T, light Light, roots ...*glb.Node) *sides.Table {
 
 // placed maps a point of the picture from the front to another direction.
 func placed(table *sides.Table, x, y, yaw, pitch float64) [2]float64 {
-	return table.Shape(yaw, pitch).Point(table.Shape(0, 0).Coordinates([2]float64{x, y}))
+	return table.Shape(0, 0).Move([2]float64{x, y}, table.Shape(yaw, pitch))
 }
 
 func wantAbout(t *testing.T, what string, got, want, tolerance float64) {
@@ -60,7 +60,7 @@ func TestACardHasTheAreaOfItsBoxFromEverySide(t *testing.T) {
 		x, y, z := length.Draw(r, "x"), length.Draw(r, "y"), length.Draw(r, "z")
 		yaw, pitch := rapid.Float64Range(-360, 360).Draw(r, "yaw"), rapid.Float64Range(0, 30).Draw(r, "pitch")
 		table := sidesOf(t, daylight(), block(x, y, z, matte(1, 1, 1)))
-		area := func(s sides.Shape) float64 { return s.Across[0]*s.Upward[1] - s.Across[1]*s.Upward[0] }
+		area := func(s sides.Shape) float64 { return s.Size[0] * s.Size[1] }
 		sinYaw, cosYaw := math.Sincos(mgl64.DegToRad(yaw))
 		sinPitch, cosPitch := math.Sincos(mgl64.DegToRad(pitch))
 		want := (x*math.Abs(cosYaw)+z*math.Abs(sinYaw))*y*cosPitch + x*z*sinPitch
@@ -70,12 +70,12 @@ func TestACardHasTheAreaOfItsBoxFromEverySide(t *testing.T) {
 	})
 }
 
-func TestALeaningPoleLeansTheOtherWayFromBehindAndKeepsItsFoot(t *testing.T) {
+func TestALeaningPoleKeepsItsShapeAndItsFootFromEverySide(t *testing.T) {
 	// Its foot is at x = 3 and z = 1, and its tip 2 m further along x.
 	leaning := mgl64.Translate3D(3, 0, 1)
 	leaning.Set(0, 1, 0.25)
 	table := sidesOf(t, daylight(), moved(block(0.4, 8, 0.4, matte(1, 1, 1)), leaning))
-	for _, c := range []struct{ yaw, foot, tip float64 }{{0, 3, 5}, {90, -1, -1}, {180, -3, -5}, {270, 1, 1}} {
+	for _, c := range []struct{ yaw, foot, tip float64 }{{0, 3, 5}, {90, -1, 1}, {180, -3, -1}, {270, 1, 3}} {
 		foot, tip := placed(table, 3, 0, c.yaw, 0), placed(table, 5, 8, c.yaw, 0)
 		wantAbout(t, "the foot's x", foot[0], c.foot, 0.2)
 		wantAbout(t, "the foot's y", foot[1], 0, 0.2)

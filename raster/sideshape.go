@@ -112,7 +112,7 @@ func (s *sketch) spread() spread {
 
 // moments describe a silhouette, along its camera's right and up from the foot.
 type moments struct {
-	area, x, y, xx, xy, yy float32
+	area, x, y, xx, yy float32
 	// lowest is the least y. depth is that of its edge, before an upright card at the foot.
 	lowest, depth float32
 }
@@ -123,21 +123,21 @@ func (s *sketch) moments(spread *spread, foot, right, up vec) moments {
 	if !shows {
 		return moments{}
 	}
-	covariance := func(a, b vec) float32 {
-		ac, ar, bc, br := s.perColumn.dot(a), s.perRow.dot(a), s.perColumn.dot(b), s.perRow.dot(b)
-		return mul(spread.columns, ac*bc) + mul(spread.both, mul(ac, br)+mul(ar, bc)) + mul(spread.rows, ar*br)
+	variance := func(axis vec) float32 {
+		c, r := s.perColumn.dot(axis), s.perRow.dot(axis)
+		return mul(spread.columns, c*c) + mul(2*spread.both, c*r) + mul(spread.rows, r*r)
 	}
 	middle, edge := s.perColumn.scaled(spread.column).plus(s.perRow.scaled(spread.row)).minus(foot), spread.edge.minus(foot)
 	upright := min(s.back.y/max(up.y, 0.1), sides.SteepestTangent)
 	return moments{
 		area: float32(s.area()), x: middle.dot(right), y: middle.dot(up),
-		xx: covariance(right, right), xy: covariance(right, up), yy: covariance(up, up),
+		xx: variance(right), yy: variance(up),
 		lowest: lowest - foot.dot(up), depth: edge.dot(s.back) - mul(edge.dot(up), upright),
 	}
 }
 
-// mirror gives opposite silhouettes the mean of their moments, so that a picture is exact from behind. They
-// differ only by the sketches' noise, unless faces with one side are missing from one of them.
+// mirror gives opposite silhouettes the mean of their moments, so that a picture keeps its size from behind.
+// They differ only by the sketches' noise, unless faces with one side are missing from one of them.
 func mirror(front, back *moments) {
 	const noise = 0.15
 	if abs(front.area-back.area) > mul(noise, max(front.area, back.area)) {
@@ -146,24 +146,23 @@ func mirror(front, back *moments) {
 	mean := func(a, b float32) float32 { return mul(a+b, 0.5) }
 	both := moments{
 		area: mean(front.area, back.area), x: mean(front.x, -back.x), y: mean(front.y, back.y),
-		xx: mean(front.xx, back.xx), xy: mean(front.xy, -back.xy), yy: mean(front.yy, back.yy),
+		xx: mean(front.xx, back.xx), yy: mean(front.yy, back.yy),
 		lowest: mean(front.lowest, back.lowest), depth: front.depth,
 	}
 	*front = both
-	both.x, both.xy, both.depth = -both.x, -both.xy, back.depth
+	both.x, both.depth = -both.x, back.depth
 	*back = both
 }
 
 // tiny keeps a side that shows nothing from dividing by zero.
 const tiny = 1e-12
 
-// shape is a frame around a silhouette, along its camera's right and up from the foot. The map from one side's
-// frame to another's takes the area, the middle and the foot of one silhouette to those of the other.
+// shape is a box that stands for a silhouette, along its camera's right and up from the foot. The map from one
+// side's box to another's only stretches and shifts. It takes the area, the foot and the height of the
+// middle of one silhouette to those of the other.
 type shape struct {
-	// The upright axis leads from the origin to the silhouette's middle.
-	shift, bottom, lean, height float32
-	// The other axis rises by slope, and is as long as it takes to enclose the area.
-	slope, area float32
+	// height leads from the bottom to the silhouette's middle. The box is as wide as it takes to have the area.
+	shift, bottom, height, area float32
 }
 
 // framer has what all sides of a model share.
@@ -175,18 +174,15 @@ type framer struct {
 
 // shape takes the moments from a view, and those from the level view at its yaw.
 func (f *framer) shape(m, level *moments, right, up vec) shape {
-	// From above, a wall that is seen at a slant rises to one side, while its posts stay upright.
-	slope := clamp((m.xy-mul(level.xy, up.y))/(m.xx+mul(0.02, m.yy)+tiny), -2, 2)
-	deviation := sqrt(max(m.yy-mul(2*slope, m.xy)+mul(slope*slope, m.xx), 0))
 	// The card's lower end is never above the foot. It goes below only where the model does, as a crown
 	// that hides its trunk from above.
 	const overhang = 1.5
-	highest := -f.reach(up.minus(right.scaled(slope)))
-	bottom := clamp(m.y-mul(f.tallness, deviation), mix(highest, min(m.lowest, highest), overhang), highest)
-	// A narrow foot stays on its spot and the rest leans. A wide one moves with the rest.
+	highest := -f.reach(up)
+	bottom := clamp(m.y-mul(f.tallness, sqrt(max(m.yy, 0))), mix(highest, min(m.lowest, highest), overhang), highest)
+	// A narrow foot stays on its spot. A wide one moves with the rest.
 	width := f.reach(right)
 	shift := mul(clamp(m.x, -width, width), clamp(width/(sqrt(max(m.xx, 0))+tiny)-0.5, 0, 1))
-	framed := shape{shift, bottom, m.x - shift, max(m.y-bottom, 0), slope, m.area}
+	framed := shape{shift, bottom, max(m.y-bottom, 0), m.area}
 
 	// From above a palm is shorter, and its crown larger. A card that made up for all of that by its width
 	// would be twice as wide as the palm. So it grows a little taller, and then gives up area.
@@ -242,28 +238,26 @@ func (a *allRound) measureShapes(table *sides.Table) {
 	a.measureBulges(&all, table)
 }
 
-// storeShapes scales each of the two axes so that its longest is 1.
+// storeShapes scales the widths and the heights so that the greatest of each is 1.
 func storeShapes(shapes *[sides.Yaws][sides.Pitches]shape, table *sides.Table) {
 	tallest, widest := float32(tiny), float64(tiny)
 	for yaw := range sides.Yaws {
 		for _, f := range &shapes[yaw] {
-			tallest = max(tallest, abs(f.lean), f.height)
+			tallest = max(tallest, f.height)
 		}
 	}
 	for yaw := range sides.Yaws {
 		for pitch, f := range &shapes[yaw] {
 			// The width makes up for how the height is rounded, which is coarse for a flat model.
 			const steps = 127
-			lean, height := float64(f.lean/tallest), max(math.Round(float64(mul(f.height/tallest, steps))), 1)/steps
-			width := float64(f.area) / max(height-mul64(float64(f.slope), lean), mul64(height, 0.5))
+			height := max(math.Round(float64(mul(f.height/tallest, steps))), 1) / steps
 			side := &table.Sides[yaw][pitch]
-			side.Origin, side.Upward = [2]float64{float64(f.shift), float64(f.bottom)}, [2]float64{lean, height}
-			side.Across = [2]float64{width, mul64(width, float64(f.slope))}
-			widest = max(widest, width, math.Abs(side.Across[1]))
+			side.Origin, side.Size = [2]float64{float64(f.shift), float64(f.bottom)}, [2]float64{float64(f.area) / height, height}
+			widest = max(widest, side.Size[0])
 		}
 	}
 	for side := range table.All() {
-		side.Across = [2]float64{side.Across[0] / widest, side.Across[1] / widest}
+		side.Size[0] /= widest
 	}
 }
 

@@ -15,8 +15,8 @@ public sealed class Sides
     // docs/cache-format.md gives the layout and the formulas.
     private const int Yaws = 8, YawStep = 45, Pitches = 4, PitchStep = 30, HeaderBytes = 16, SideBytes = 36;
     private const int Open = 0, Shadowed = 8, LastOpen = 16, LastShadowed = 17, Color = 20, Mirror = 23, Glow = 24, Bulge = 27;
-    private const int Across = 28, Upward = 30, Origin = 32;
-    private const float LeastAxis = 0.01f, Darkest = 1e-6f, Radians = MathF.PI / 180;
+    private const int Width = 28, Height = 31, Origin = 32;
+    private const float LeastWidth = 0.01f, Darkest = 1e-6f, Radians = MathF.PI / 180;
 
     private readonly Vector3 _foot;
     private readonly float _size;
@@ -37,8 +37,7 @@ public sealed class Sides
     public Matrix3x2 Place(Frame frame, float yaw, float pitch)
     {
         Matrix3x2.Invert(Shape(frame.Yaw, frame.Pitch), out Matrix3x2 toCoordinates);
-        bool isBehind = MathF.Abs(MathF.IEEERemainder(yaw - frame.Yaw, 360)) > 90;
-        return toCoordinates * Matrix3x2.CreateScale(isBehind ? -1 : 1, 1) * Shape(yaw, pitch);
+        return toCoordinates * Shape(yaw, pitch);
     }
 
     /// <summary>Null unless the bytes start with a whole table.</summary>
@@ -82,8 +81,8 @@ public sealed class Sides
         float bulge = (Blend(Bulge, steps - along, pitch) - 128) / 127;
         Vector3 foot = Vector3.Transform(_foot, Matrix4x4.CreateRotationY(-yaw * Radians) * Matrix4x4.CreateRotationX(pitch * Radians));
         return new Matrix3x2(
-            MathF.Max(Signed(Across) * (1 + (4 * along * (1 - along) * bulge)), LeastAxis), Signed(Across + 1),
-            Signed(Upward), Signed(Upward + 1),
+            MathF.Max(Signed(Width) * (1 + (4 * along * (1 - along) * bulge)), LeastWidth), 0,
+            0, Signed(Height),
             foot.X + (Signed(Origin) * _size), foot.Y + (Signed(Origin + 1) * _size));
     }
 

@@ -2,14 +2,14 @@ package sides
 
 import "github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
 
-// leastAxis keeps the axes of a model that is seen edge-on apart.
-const leastAxis = 0.01
+// leastWidth keeps a model that is seen edge-on from having no width at all.
+const leastWidth = 0.01
 
-// Shape is a frame around a silhouette, along its camera's right and up. Origin is in metres from the
-// model's. A point of the picture has the same coordinates in the Shape of every direction.
-type Shape struct{ Origin, Across, Upward [2]float64 }
+// Shape is a box that stands for a silhouette, along its camera's right and up. Origin is in metres from the
+// model's. A point of the picture has the same place in the Shape of every direction.
+type Shape struct{ Origin, Size [2]float64 }
 
-// Shape returns the silhouette's frame from a finite direction in degrees.
+// Shape returns the silhouette's box from a finite direction in degrees.
 func (t *Table) Shape(yaw, pitch float64) Shape {
 	side := t.At(yaw, pitch)
 	sinYaw, cosYaw := portable.SinCos(yaw)
@@ -19,22 +19,14 @@ func (t *Table) Shape(yaw, pitch float64) Shape {
 	up := float64(t.Foot[1]*cosPitch) - float64(nearer*sinPitch)
 	return Shape{
 		Origin: [2]float64{right + float64(side.Origin[0]*t.Size), up + float64(side.Origin[1]*t.Size)},
-		Across: [2]float64{max(side.Across[0], leastAxis), side.Across[1]},
-		Upward: side.Upward,
+		Size:   [2]float64{max(side.Size[0], leastWidth), side.Size[1]},
 	}
 }
 
-// Point returns the point that has the given coordinates.
-func (s Shape) Point(across, upward float64) (point [2]float64) {
-	for i := range point {
-		point[i] = s.Origin[i] + float64(across*s.Across[i]) + float64(upward*s.Upward[i])
+// Move returns the point that has the same place in another Shape as the given one has in this.
+func (s Shape) Move(point [2]float64, to Shape) (moved [2]float64) {
+	for i := range moved {
+		moved[i] = to.Origin[i] + float64((point[i]-s.Origin[i])/s.Size[i]*to.Size[i])
 	}
-	return point
-}
-
-// Coordinates is the inverse of Point.
-func (s Shape) Coordinates(point [2]float64) (across, upward float64) {
-	cross := func(a, b [2]float64) float64 { return float64(a[0]*b[1]) - float64(a[1]*b[0]) }
-	from, whole := [2]float64{point[0] - s.Origin[0], point[1] - s.Origin[1]}, cross(s.Across, s.Upward)
-	return cross(from, s.Upward) / whole, cross(s.Across, from) / whole
+	return moved
 }

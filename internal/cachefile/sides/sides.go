@@ -62,9 +62,9 @@ type Side struct {
 	// Skyward is the x and y, as Terms takes them, of a normal that gets the side's share of an uneven sky.
 	Skyward [2]float64
 
-	// Origin, Across and Upward frame the silhouette, along the camera's right and up from the foot.
-	// Only the ratios between two sides' Across, and between their Upward, count.
-	Origin, Across, Upward [2]float64
+	// Origin and Size are a box that stands for the silhouette, along the camera's right and up from the foot.
+	// Only the ratios between two sides' widths, and between their heights, count.
+	Origin, Size [2]float64
 	// Bulge is how much wider than the mean of both the model is half way to the next yaw, as a share.
 	Bulge float64
 	// Depth is how far the silhouette's edge lies before an upright card at the foot.
@@ -108,7 +108,7 @@ func (s *Side) fields() [4 * texelsPerSide]field {
 		signed(&o[8]), signed(&h[8]), signed(&s.Skyward[0]), signed(&s.Skyward[1]),
 		share(&s.Color[0]), share(&s.Color[1]), share(&s.Color[2]), share(&s.Mirror),
 		share(&s.Glow[0]), share(&s.Glow[1]), share(&s.Glow[2]), signed(&s.Bulge),
-		signed(&s.Across[0]), signed(&s.Across[1]), signed(&s.Upward[0]), signed(&s.Upward[1]),
+		signed(&s.Size[0]), signed(new(float64)), signed(new(float64)), signed(&s.Size[1]),
 		signed(&s.Origin[0]), signed(&s.Origin[1]), signed(&s.Depth), share(new(float64)),
 	}
 }
@@ -189,7 +189,7 @@ func split(yaw float64) (column int, along float64) {
 	return int(steps) % Yaws, steps - math.Floor(steps)
 }
 
-// At blends the side that a camera sees from a finite direction in degrees. Its Across includes the bulge.
+// At blends the side that a camera sees from a finite direction in degrees. Its width includes the bulge.
 func (t *Table) At(yaw, pitch float64) Side {
 	var side Side
 	around, sums := t.Around(yaw, pitch), side.fields()
@@ -201,7 +201,7 @@ func (t *Table) At(yaw, pitch float64) Side {
 	_, along := split(yaw)
 	before := t.Around(float64(math.Floor(yaw/YawStep)*YawStep), pitch)
 	side.Bulge = float64(before[0].Bulge*before[0].Weight) + float64(before[1].Bulge*before[1].Weight)
-	side.Across[0] *= 1 + float64(4*along*(1-along)*side.Bulge)
+	side.Size[0] *= 1 + float64(4*along*(1-along)*side.Bulge)
 	return side
 }
 

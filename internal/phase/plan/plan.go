@@ -55,7 +55,7 @@ type Picture struct {
 	// Decision gives the reason for a size that was not the author's choice, or for no billboard.
 	Decision string
 	// These are as in state.Definition.
-	DistanceInTexels, Distance, ExpectedError float64
+	DistanceInTexels, Distance, Scale, ExpectedError float64
 	// chosenBytes is the video memory that a quality expects its choice to take.
 	chosenBytes int64
 	// Stored is set if the sprite needs no drawing.

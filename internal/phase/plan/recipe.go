@@ -62,6 +62,7 @@ func (p Planner) decideAt(level float64, picture *Picture, m survey.Model, ask a
 	if picture.Stored == nil && !m.Loadable() {
 		picture.Key, picture.Failure = "", m.Lacks()
 	}
+	picture.Scale = d.MaxScale
 	if picture.Distance = d.Billboard.Distance; picture.Distance == 0 {
 		picture.DistanceInTexels = d.MaxScale * p.sizer.focalLength
 	}

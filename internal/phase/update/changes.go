@@ -26,7 +26,7 @@ func (n *Next) Changes() Changes {
 		} else {
 			c.Kept = append(c.Kept, now.Name)
 		}
-		if then := shown.Definition[now.Name]; isBaked || then.Keys() != now.Keys() || then.DistanceInTexels != now.DistanceInTexels || then.Distance != now.Distance {
+		if then := shown.Definition[now.Name]; isBaked || then.Keys() != now.Keys() || then.DistanceInTexels != now.DistanceInTexels || then.Distance != now.Distance || then.Scale != now.Scale {
 			c.Updated = append(c.Updated, now.Name)
 		}
 	}

@@ -125,7 +125,7 @@ func (n *Next) changedPicture(kind string, then, now state.Picture) string {
 
 func changedDecision(then, now state.Definition) string {
 	switch {
-	case now.DistanceInTexels != then.DistanceInTexels:
+	case now.DistanceInTexels != then.DistanceInTexels || now.Scale != then.Scale:
 		return "spawn.scaleRange or the settings in auto changed"
 	case now.Decision == then.Decision:
 		return ""

@@ -123,6 +123,7 @@ func (n *Next) record(d *defs.Definition) state.Definition {
 	case record.Failed:
 	case billboard != nil:
 		record.Decision, record.DistanceInTexels, record.Distance = billboard.Decision, billboard.DistanceInTexels, billboard.Distance
+		record.Scale = billboard.Scale
 		if billboard.Key != "" && d.Billboard.Chooses() && billboard.Recipe.Compact {
 			record.Quality, record.ExpectedError = d.Billboard.Quality, billboard.ExpectedError
 		}

@@ -23,7 +23,7 @@ func TestThePageHasTheConstantsOfTheAddonsShaders(t *testing.T) {
 	}
 	for file, names := range map[string]string{
 		"parallax":  "SEARCH_STRIDE MOST_SEARCH_STEPS WHOLE_VETO WHOLE_VOTE VETO_DEPTH CLIFF_SLOPE FLOOR_SLOPE HORIZON_SINE",
-		"sides":     "SIDE_YAWS SIDE_PITCHES LEAST_SIDE_WIDTH TURNING_COSINE",
+		"sides":     "SIDE_YAWS SIDE_PITCHES LEAST_SIDE_WIDTH",
 		"relight":   "ROUNDING_VARIANCE",
 		"response":  "DIM",
 		"billboard": "SHADOW_BIAS_TEXELS",

@@ -65,7 +65,7 @@ const float USUAL_FOCAL = 703.7;
 
 void vertex() {
 	Instance placed = read_instance(VERTEX, UV, COLOR, INSTANCE_CUSTOM);
-	COLOR = vec4(placed.color, 1.0);
+	COLOR = vec4(placed.color, own_number(MODEL_MATRIX));
 	int place = entry_place(placed.custom);
 	int corner_number = placed.corner;
 	Entry entry = read_entry(place);
@@ -144,11 +144,11 @@ void vertex() {
 	// One view's relief cannot shade itself as its model does, so it takes the model's mean shade.
 	if (sides.size > 0.0 && is_single) {
 		vec2 outline = corner.xy;
-		Corner shaped = place_corner(sides, entry.anchor, first, read_quad(entry, first), outline, corner_number, yaw, pitch, 0.0);
-		vec3 on_card = shaped.place;
+		Card shaped = place_card(sides, yaw, pitch);
+		vec3 on_card = place_on_card(shaped, sides, entry.anchor, first, outline);
 		is_flat_caster = IN_SHADOW_PASS;
 		if (!IN_SHADOW_PASS) {
-			way_past = way_past_caster(sides, on_card, sun, shaped.half_width, scale);
+			way_past = way_past_caster(sides, on_card, sun, scale);
 			shade = own_shade(find_side(sides, yaw, pitch), yaw, sun, self_shadowing(depth));
 		} else if (is_suns_pass(PROJECTION_MATRIX, VIEW_MATRIX)) {
 			on_card += shaped.lift * direction;
@@ -171,7 +171,9 @@ void vertex() {
 	past_caster_and_shade = vec4(mat3(MODELVIEW_MATRIX) * sun * way_past, shade);
 #endif
 	VERTEX = entry.anchor + card * corner;
+#ifdef SWAYS
 	VERTEX += card_sway(placed, MODEL_MATRIX, VERTEX, TIME);
+#endif
 	BILLBOARD_VERTEX
 
 	// The card can slide along the lines of sight, and still cover the same pixels.
@@ -229,12 +231,9 @@ void fragment() {
 		surface.cutoff = weights_and_fade.y;
 	}
 	float covered = covered_share(surface.alpha, surface.cutoff, wanted);
-	if (is_left_out(covered, weights_and_fade.w, FRAGCOORD.xy, IN_SHADOW_PASS)) {
+	if (is_left_out(covered, COLOR.a, weights_and_fade.w, FRAGCOORD.xy)) {
 		discard;
 	}
-#ifdef MULTISAMPLED
-	ALPHA = covered;
-#endif
 	float share = 1.0 / surface.weight;
 	surface.color *= COLOR.rgb;
 

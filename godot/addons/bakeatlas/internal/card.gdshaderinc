@@ -1,14 +1,13 @@
-// What every kind of billboard needs: where the camera is, which mip level to read, and which pixels
-// to draw. page.gd defines MULTISAMPLED while the viewport has MSAA.
-
-#ifdef MULTISAMPLED
-// Without "and one" the engine would also blend by alpha, and thin each edge twice.
-render_mode alpha_to_coverage_and_one, depth_prepass_alpha, depth_draw_always;
-#endif
+// What every kind of billboard needs: where the camera is, which mip level to read, and which pixels to draw.
+//
+// Nothing here writes ALPHA, not even for alpha to coverage. That would move billboards to the engine's
+// transparent pass, which is sorted by object and is missing from what water and glass show.
 
 uniform sampler2D color_map : source_color, filter_linear_mipmap, repeat_disable;
 uniform vec2 page_size;
 uniform float last_level;
+// What the engine adds to the level of every read, from main_view.gd.
+uniform float level_bias;
 
 // Decides which way a card faces when the camera is right above it.
 const float NUDGE = 1e-4;
@@ -61,10 +60,15 @@ float wanted_level(float texels_a_pixel) {
 	return log2(texels_a_pixel) - SHARPENING_LEVELS;
 }
 
+// The levels past the last are empty, so the engine's bias must not lead there.
+vec4 read_level(sampler2D map, vec2 uv, float level) {
+	return textureLod(map, uv, level - level_bias);
+}
+
 // Frames are trimmed, so what lies outside one is empty.
 vec4 read_color(vec2 uv, vec4 rect, float level) {
 	vec2 inside = clamp(uv, rect.xy, rect.zw);
-	return textureLod(color_map, inside, level) * vec4(1.0, 1.0, 1.0, float(inside == uv));
+	return read_level(color_map, inside, level) * vec4(1.0, 1.0, 1.0, float(inside == uv));
 }
 
 // Levels past the last would mix neighbours on the page, so a far pixel reads the last one four times.
@@ -98,20 +102,23 @@ vec4 read_pixel(vec2 uv, vec4 rect, float wanted) {
 }
 
 // The share of a pixel that is covered. The cutoff keeps the area only at the stored levels, so past
-// them alpha itself takes over. Call it before any discard.
+// them alpha itself takes over.
 float covered_share(float alpha, float cutoff, float wanted) {
-#ifdef MULTISAMPLED
-	float cut = clamp((alpha - cutoff) / max(fwidth(alpha), 1e-4) + 0.5, 0.0, 1.0);
-#else
-	float cut = step(cutoff, alpha);
-#endif
-	return alpha > 0.0 ? mix(cut, alpha, clamp(wanted - last_level, 0.0, 1.0)) : 0.0;
+	return alpha > 0.0 ? mix(step(cutoff, alpha), alpha, clamp(wanted - last_level, 0.0, 1.0)) : 0.0;
 }
 
-// Without MSAA, pixels that are partly covered are dithered. A shadow map never has it.
-bool is_left_out(float covered, float fade, vec2 pixel, bool is_caster) {
-#ifdef MULTISAMPLED
-	covered = step(is_caster ? 0.5 : 1e-3, covered);
-#endif
-	return dither(pixel) < 1.0 - covered * fade;
+// A number from 0 to 1 that is an instance's own, from the sixteenth of a metre that it stands in. The
+// offset keeps round coordinates away from the cells' edges.
+float own_number(mat4 model) {
+	uvec3 cell = uvec3(ivec3(floor(model[3].xyz * 16.0 + 0.37)));
+	uint mixed = (cell.x * 73856093u) ^ (cell.y * 19349663u) ^ (cell.z * 83492791u);
+	mixed = (mixed ^ (mixed >> 15u)) * 2654435761u;
+	return float(mixed >> 20u) / 4096.0;
+}
+
+// Pixels that are partly covered are dithered. Each instance shifts the pattern by its own number, or all
+// trees of a wood would leave out the same pixels. A fade keeps the engine's pattern.
+bool is_left_out(float covered, float own, float fade, vec2 pixel) {
+	float noise = dither(pixel);
+	return noise < 1.0 - fade || fract(noise + own) >= covered;
 }

@@ -62,9 +62,9 @@ float caster_clearance(Sides sides, float scale) {
 
 // A response already holds the model's own shadow. So a card looks for other shadows from a point that
 // is this many times `direction` nearer to the sun, and clear of its own caster.
-float way_past_caster(Sides sides, vec3 point, vec3 direction, float half_width, float scale) {
+float way_past_caster(Sides sides, vec3 point, vec3 direction, float scale) {
 	float level = max(length(direction.xz), 1e-6);
-	Card caster = place_card(sides, level > 1e-6 ? direction.xz / level : vec2(0.0, 1.0), vec2(direction.y, level), half_width);
+	Card caster = place_card(sides, level > 1e-6 ? direction.xz / level : vec2(0.0, 1.0), vec2(direction.y, level));
 	return max(dot(caster.origin - point, caster.normal) + caster.lift + caster_clearance(sides, scale), 0.0);
 }
 

@@ -20,9 +20,7 @@ render_mode cull_disabled, unshaded;
 
 uniform vec3 tint : source_color = vec3(1.0);
 
-// The picture's u and v as it is, and mirrored.
-varying vec4 uvs;
-varying float is_mirrored;
+varying vec2 picture_uv;
 varying flat vec4 rect;
 varying flat vec2 cutoff_and_fade;
 #ifdef FOLLOWS_LIGHT
@@ -42,7 +40,7 @@ vec3 turned_corner(Entry entry, Frame frame, vec2 outline, vec2 yaw, float sine,
 
 void vertex() {
 	Instance placed = read_instance(VERTEX, UV, COLOR, INSTANCE_CUSTOM);
-	COLOR = vec4(placed.color, 1.0);
+	COLOR = vec4(placed.color, own_number(MODEL_MATRIX));
 	int place = entry_place(placed.custom);
 	int number = placed.corner;
 	Entry entry = read_entry(place);
@@ -67,8 +65,7 @@ void vertex() {
 	float margin = far_margin(entry.texel, pixel / scale);
 	vec2 outline = grown(read_corner(place, number), margin);
 	VERTEX = turned_corner(entry, frame, outline, yaw, direction.y, IN_SHADOW_PASS);
-	uvs = (frame.anchor_uv + outline * metres_to_uv).xyxy;
-	is_mirrored = 0.0;
+	picture_uv = frame.anchor_uv + outline * metres_to_uv;
 #ifdef FOLLOWS_LIGHT
 	Look look = fixed_look();
 	past_caster = vec3(0.0);
@@ -78,12 +75,10 @@ void vertex() {
 	Sides sides = read_sides(place);
 	if (sides.size > 0.0) {
 		vec2 pitch = card_pitch(frame, direction);
-		vec4 quad = read_quad(entry, frame) + vec2(-margin, margin).xxyy;
-		Corner corner = place_corner(sides, entry.anchor, frame, quad, outline, number, yaw, pitch, mirrored_share(yaw, frame.yaw));
-		uvs = frame.anchor_uv.xyxy + vec4(corner.plain, corner.mirrored) * metres_to_uv.xyxy;
-		is_mirrored = corner.is_mirrored;
+		Card card = place_card(sides, yaw, pitch);
+		VERTEX = place_on_card(card, sides, entry.anchor, frame, outline);
 		// It is lifted along the lines of sight, and so covers the same pixels.
-		VERTEX = corner.place + (is_parallel ? corner.lift * direction : min(corner.lift / distance(eye, entry.anchor), 0.5) * (eye - corner.place));
+		VERTEX += is_parallel ? card.lift * direction : min(card.lift / distance(eye, entry.anchor), 0.5) * (eye - VERTEX);
 
 #ifdef FOLLOWS_LIGHT
 		if (!IN_SHADOW_PASS) {
@@ -92,15 +87,17 @@ void vertex() {
 			look = read_look(sides, yaw, pitch, frame.yaw, frame.pitch, to_view, depth);
 			vec3 sun = shading_sun(to_model * mat3(VIEW_MATRIX), depth - entry.radius * scale);
 			if (sun != vec3(0.0)) {
-				past_caster = to_view * sun * way_past_caster(sides, VERTEX, sun, corner.half_width, scale);
+				past_caster = to_view * sun * way_past_caster(sides, VERTEX, sun, scale);
 			}
 		} else if (!is_suns_pass(PROJECTION_MATRIX, VIEW_MATRIX)) {
-			VERTEX -= direction * caster_set_back(sides, VERTEX, direction, corner.lift + 2.0 * entry.half_width);
+			VERTEX -= direction * caster_set_back(sides, VERTEX, direction, card.lift + 2.0 * entry.half_width);
 		}
 #endif
 	}
 #endif
+#ifdef SWAYS
 	VERTEX += card_sway(placed, MODEL_MATRIX, VERTEX, TIME);
+#endif
 	BILLBOARD_VERTEX
 	if (fade <= 0.0) {
 		VERTEX = entry.anchor;
@@ -116,18 +113,15 @@ void vertex() {
 }
 
 void fragment() {
-	vec2 across = dFdx(uvs.xy) * page_size;
-	vec2 down = dFdy(uvs.xy) * page_size;
+	vec2 across = dFdx(picture_uv) * page_size;
+	vec2 down = dFdy(picture_uv) * page_size;
 	// A card that is squeezed one way should stay sharp the other.
 	float wanted = wanted_level(sqrt(length(across) * length(down)));
-	vec4 texel = read_pixel(is_mirrored > 0.0 ? uvs.zw : uvs.xy, rect, wanted);
+	vec4 texel = read_pixel(picture_uv, rect, wanted);
 	float covered = covered_share(texel.a, cutoff_and_fade.x, wanted);
-	if (is_left_out(covered, cutoff_and_fade.y, FRAGCOORD.xy, IN_SHADOW_PASS)) {
+	if (is_left_out(covered, COLOR.a, cutoff_and_fade.y, FRAGCOORD.xy)) {
 		discard;
 	}
-#ifdef MULTISAMPLED
-	ALPHA = covered;
-#endif
 	texel.rgb *= COLOR.rgb;
 #ifdef FOLLOWS_LIGHT
 	LIGHT_VERTEX = VERTEX + past_caster;

@@ -4,9 +4,6 @@
 const sideYaws = 8, sidePitches = 4, sidePitchStep = 30, texelsPerSide = 9, sidesHeaderBytes = 16;
 const leastSideWidth = 0.01;
 
-/** The picture turns over while the cosine between its yaw and the camera's is this near to 0. */
-const turningCosine = 0.15;
-
 /** Blends the four stored sides around a camera. It returns null for an entry that has none. */
 function sideOf({ sides }, { yaw, pitch }) {
   const bytes = bytesOf(sides ?? "");
@@ -19,10 +16,10 @@ function sideOf({ sides }, { yaw, pitch }) {
     return mix(bytes[at], bytes[at + 4], height - row);
   };
   const read = (zero, steps, ...fields) => fields.map((field) => (mix(inColumn(column, field), inColumn(column + 1, field), along) - zero) / steps);
-  const bulge = (inColumn(column, 27) - 128) / 127, across = read(128, 127, 28, 29);
-  across[0] = Math.max(across[0] * (1 + 4 * along * (1 - along) * bulge), leastSideWidth);
+  const bulge = (inColumn(column, 27) - 128) / 127, box = read(128, 127, 28, 31);
+  box[0] = Math.max(box[0] * (1 + 4 * along * (1 - along) * bulge), leastSideWidth);
   return {
-    yaw, foot: [x, y, z], across, upward: read(128, 127, 30, 31), origin: read(128, 127 / size, 32, 33),
+    yaw, foot: [x, y, z], box, origin: read(128, 127 / size, 32, 33),
     open: read(128, 127, 0, 1, 2, 3, 4, 5, 6, 7, 16), shadowed: read(128, 127, 8, 9, 10, 11, 12, 13, 14, 15, 17),
     color: read(0, 255, 20, 21, 22), mirror: read(0, 255, 23)[0], glow: read(0, 255, 24, 25, 26),
   };
@@ -52,26 +49,14 @@ function gainOf(pictured, baked, seen, light) {
 
 /**
  * Returns a function from metres along the camera's right and up to the point of a one-view billboard's frame that
- * shows there. A point has the same coordinates in the silhouette of every side, and is mirrored from behind
- * unless it is relit.
+ * shows there. A point has the same place in the box of every side.
  */
 function reshape(sprite, camera) {
   const [frame] = sprite.frames, [right, up] = axesOf(camera), [frameRight, frameUp] = axesOf(frame);
   // Seen from below, the card stays as upright as it was baked.
   const pitch = Math.max(camera.pitch, Math.min(frame.pitch, 0)), foreshortening = Math.cos(radians(pitch - camera.pitch));
   const pictured = sideOf(sprite, frame), seen = sideOf(sprite, { yaw: camera.yaw, pitch });
-  const toShape = ({ origin, across, upward }, x, y) => {
-    const area = across[0] * upward[1] - across[1] * upward[0], dx = x - origin[0], dy = y - origin[1];
-    return [(dx * upward[1] - dy * upward[0]) / area, (dy * across[0] - dx * across[1]) / area];
-  };
-  const footX = dot(pictured.foot, frameRight), footY = dot(pictured.foot, frameUp);
-  // It turns over row by row, from the foot up.
-  const heights = [[0, 1], [0, 3], [2, 1], [2, 3]].map(([x, y]) => toShape(pictured, frame.quad[x] - footX, frame.quad[y] - footY)[1]);
-  const share = sprite.shading === "relit" ? -1 : 0.5 - (0.5 * Math.cos(radians(camera.yaw - frame.yaw))) / turningCosine;
-  const mirroredBelow = mix(Math.min(...heights), Math.max(...heights), share);
-  return (x, y) => {
-    const [sideways, height] = toShape(seen, x - dot(seen.foot, right), (y - dot(seen.foot, up)) / foreshortening);
-    const across = height < mirroredBelow ? -sideways : sideways;
-    return [footX, footY].map((foot, axis) => foot + pictured.origin[axis] + across * pictured.across[axis] + height * pictured.upward[axis]);
-  };
+  const pictureFoot = [dot(pictured.foot, frameRight), dot(pictured.foot, frameUp)];
+  return (x, y) => [x - dot(seen.foot, right), (y - dot(seen.foot, up)) / foreshortening].map((fromFoot, axis) =>
+    pictureFoot[axis] + pictured.origin[axis] + ((fromFoot - seen.origin[axis]) / seen.box[axis]) * pictured.box[axis]);
 }
