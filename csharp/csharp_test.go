@@ -180,6 +180,12 @@ func describe(t *testing.T, path string) description {
 	}
 	m := file.Manifest
 	d := description{Light: m.Light, Billboards: m.Billboards, Icons: m.Icons, Messages: append([]cache.Message{}, m.Messages...)}
+	for _, entries := range []map[string]cache.Entry{d.Billboards, d.Icons} {
+		for id, entry := range entries {
+			entry.Scale = cmp.Or(entry.Scale, 1)
+			entries[id] = entry
+		}
+	}
 	for number, page := range m.Pages {
 		for name, first := range page.Maps {
 			encoding := filepath.Ext(first)[1:]

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
 )
 
@@ -17,6 +19,7 @@ import (
 const staged = `
 local o = def.object
 for name, metres in pairs{ palm1 = 30, palm2 = 44, palm3 = 50, oak = 74, pine = 200 } do o[name].billboard = { distance = metres } end
+o.palm2.spawn = { scaleRange = { 0.5, 1.25 } }
 o.rock1.billboard = { views = 3, distance = 60 }
 o.hut.onBake = function(stage) for _, part in ipairs(stage:objects()) do part.transform.position.x = 20 end end`
 
@@ -28,6 +31,12 @@ func compareRanges(t *testing.T, tests runner, project godottest.Project) {
 		for i := range 36 {
 			// A basis of any kind, and an origin within 64 m.
 			placements[i/12][i%12] = (random.Float32() - 0.5) * []float32{2, 64}[i%12/9]
+		}
+		for i, p := range placements {
+			// The addon gives mirrored objects a switch of their own.
+			if mgl32.Mat3(p[:9]).Det() < 0 {
+				placements[i][0], placements[i][1], placements[i][2] = -p[0], -p[1], -p[2]
+			}
 		}
 		kinds["object."+name] = placements
 	}

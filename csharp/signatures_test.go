@@ -28,6 +28,14 @@ public struct Variant {
   public Aabb AsAabb() => throw null; public Rid AsRid() => throw null; public GodotObject AsGodotObject() => throw null;
   public static implicit operator Variant(int from) => throw null; public static implicit operator Variant(float from) => throw null;
   public static implicit operator Variant(string from) => throw null; public static implicit operator Variant(GodotObject from) => throw null;
+  public static implicit operator Variant(Rid from) => throw null; public static implicit operator Variant(Vector3 from) => throw null;
+}
+public partial class GodotObject { public void Dispose() {} }
+public partial struct Aabb { public Vector3 GetCenter() => throw null; }
+public partial struct Basis { public float Determinant() => throw null; }
+public partial struct Transform3D {
+  public static Transform3D Identity => throw null; public static Transform3D FlipX => throw null;
+  public static Transform3D operator *(Transform3D a, Transform3D b) => throw null; public static Aabb operator *(Transform3D a, Aabb b) => throw null;
 }
 `
 
@@ -99,7 +107,7 @@ func signatures(t *testing.T, project godottest.Project, used string) string {
 
 func writeStruct(out *strings.Builder, builtin engineClass) {
 	name := className(builtin.Name)
-	fmt.Fprintf(out, "public struct %s {\n", name)
+	fmt.Fprintf(out, "public partial struct %s {\n", name)
 	for _, member := range builtin.Members {
 		fmt.Fprintf(out, "  public %s %s;\n", typeOf(member), pascal(member.Name))
 	}
@@ -113,7 +121,7 @@ func writeStruct(out *strings.Builder, builtin engineClass) {
 
 func writeClass(out *strings.Builder, class engineClass, isSingleton bool, words map[string]bool) {
 	name := className(class.Name)
-	fmt.Fprintf(out, "public class %s : %s {\n", name, cmp.Or(className(class.Inherits), "object"))
+	fmt.Fprintf(out, "public partial class %s : %s {\n", name, cmp.Or(className(class.Inherits), "object"))
 	for _, enum := range class.Enums {
 		var values []string
 		for _, value := range enum.Values {

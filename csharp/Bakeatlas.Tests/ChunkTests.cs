@@ -19,6 +19,13 @@ internal static class ChunkTests
         EditsAllocateNothing();
         // At 90 degrees the tangent is 1, and a third at 36.87.
         Assert.That(Math.Abs(ChunkRanges.DistanceScale(2160, 36.8699f, bakedFov: 90) - 6) < 1e-4, "another scale");
+        // At 90 degrees the baked screen is 80 m high 40 m away, which is where the palm is sharp enough.
+        ChunkRanges ranges = new();
+        ranges.Add(Palm, Palm.Reach, At(0));
+        float Switch(float size) => ranges.SwitchDistance(Palm, ChunkRanges.OrthographicDistanceScale(1080, size, bakedFov: 90));
+        Assert.That(Switch(81) == 0 && Switch(79) > 1e6, (Switch(81), Switch(79)));
+        ranges.Add(Palm, Palm.Reach, At(0) with { Y = 5 * Vector3.UnitY });
+        Assert.That(ranges.SwitchDistance(Palm) == 200, ranges.SwitchDistance(Palm));
     }
 
     /// <summary>Prints a chunk's box, and each kind's reach and switch. godot/ranges.gd prints the same.</summary>

@@ -64,6 +64,7 @@ internal static class Printer
             entry.Sources,
             Bounds = Floats(entry.Bounds.Min).Concat(Floats(entry.Bounds.Max)),
             entry.Distance,
+            entry.Scale,
             Views = entry.Views == Views.One ? "single" : entry.Views.ToString().ToLowerInvariant(),
             entry.Top,
             entry.Grid,

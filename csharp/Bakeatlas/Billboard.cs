@@ -13,6 +13,9 @@ using System.Numerics;
 /// <param name="Reach">A box around the model, and around the billboard however it turns.</param>
 public readonly record struct Billboard(int Page, int Index, float Distance, Box Reach)
 {
+    /// <summary>The scale of the objects that <see cref="Distance"/> is for. One that is twice as large switches twice as far away.</summary>
+    public float Scale { get; init; } = 1;
+
     /// <summary>The index is split at this, because Compatibility keeps custom data as 16-bit floats.</summary>
     private const int IndexBase = 1024;
 

@@ -12,6 +12,9 @@ using System.Numerics;
 /// <param name="Origin">Where the model's origin is.</param>
 public readonly record struct Placement(Vector3 X, Vector3 Y, Vector3 Z, Vector3 Origin)
 {
+    /// <summary>The length of its longest axis.</summary>
+    public float LargestScale => Math.Max(X.Length(), Math.Max(Y.Length(), Z.Length()));
+
     /// <summary>Writes the twelve floats with which an instance of a MultiMesh starts.</summary>
     internal void CopyRowsTo(Span<float> instance)
     {

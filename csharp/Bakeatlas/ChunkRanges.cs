@@ -15,8 +15,11 @@ public sealed class ChunkRanges
     /// <summary>Kinds switch together if their distances are within this ratio.</summary>
     private const float StageRatio = 1.5f;
 
-    /// <summary>For each billboard, the box around its objects' origins.</summary>
-    private readonly Dictionary<Billboard, Box> origins = [];
+    /// <summary>Farther than any camera gets, and the least distance scale that marks an orthographic camera.</summary>
+    private const float Never = 1e9f, LeastOrthographic = 1e4f;
+
+    /// <summary>For each billboard, the box around its objects' origins, and where its largest object is sharp enough.</summary>
+    private readonly Dictionary<Billboard, (Box Origins, float Distance)> kinds = [];
     private bool isEmpty = true;
 
     /// <summary>
@@ -35,7 +38,8 @@ public sealed class ChunkRanges
         {
             model = model.Merge(far.Reach);
             Box spot = new(placement.Origin, placement.Origin);
-            origins[far] = origins.TryGetValue(far, out Box others) ? others.Merge(spot) : spot;
+            (Box origins, float distance) = kinds.GetValueOrDefault(far, (spot, far.Distance));
+            kinds[far] = (origins.Merge(spot), Math.Max(distance, far.Distance * placement.LargestScale / far.Scale));
         }
         Box = isEmpty ? model.At(placement) : Box.Merge(model.At(placement));
         isEmpty = false;
@@ -44,13 +48,14 @@ public sealed class ChunkRanges
     /// <summary>Forgets all objects.</summary>
     public void Clear()
     {
-        origins.Clear();
+        kinds.Clear();
         (Box, isEmpty) = (default, true);
     }
 
     /// <summary>
     /// Where the objects of one billboard switch, in metres from the box's centre: when none can be nearer
-    /// than its distance any more. Kinds with the same answer and page can share a MultiMesh.
+    /// than its distance any more, or farther in step with the largest of them. With 0 they are billboards at any
+    /// distance, and the model has to be hidden. Kinds with the same answer and page can share a MultiMesh.
     /// </summary>
     /// <param name="billboard">One that was added.</param>
     /// <param name="distanceScale">See <see cref="DistanceScale"/>.</param>
@@ -58,12 +63,13 @@ public sealed class ChunkRanges
     {
         // A stage starts at the least distance that the stages before it have left.
         float stageEnd = float.NegativeInfinity;
-        while (stageEnd < billboard.Distance)
+        float own = kinds.TryGetValue(billboard, out (Box Origins, float Distance) added) ? added.Distance : billboard.Distance;
+        while (stageEnd < own)
         {
-            float least = billboard.Distance;
-            foreach (Billboard other in origins.Keys)
+            float least = own;
+            foreach ((Billboard other, (_, float distance)) in kinds)
             {
-                least = other.Page == billboard.Page && other.Distance > stageEnd ? Math.Min(least, other.Distance) : least;
+                least = other.Page == billboard.Page && distance > stageEnd ? Math.Min(least, distance) : least;
             }
             stageEnd = Math.Max(least * StageRatio, least);
         }
@@ -81,17 +87,33 @@ public sealed class ChunkRanges
     public static float DistanceScale(float screenHeight, float fov, float bakedScreenHeight = 1080, float bakedFov = 75) =>
         screenHeight / bakedScreenHeight * float.TanPi(bakedFov / 360) / float.TanPi(fov / 360);
 
+    /// <summary>
+    /// The same for an orthographic camera: a very large number, with which a billboard that is sharp enough at that
+    /// zoom switches at 0, and any other never.
+    /// </summary>
+    /// <param name="screenHeight">In pixels.</param>
+    /// <param name="size">The metres that the camera shows from top to bottom.</param>
+    /// <param name="bakedScreenHeight">The settings' auto.screenHeight.</param>
+    /// <param name="bakedFov">The settings' auto.fov.</param>
+    public static float OrthographicDistanceScale(float screenHeight, float size, float bakedScreenHeight = 1080, float bakedFov = 75) =>
+        Math.Max(Never * DistanceScale(screenHeight, 90, bakedScreenHeight, bakedFov) * 2 / size, LeastOrthographic);
+
     private float Switch(int page, float stageEnd, float distanceScale)
     {
         float distance = 0, spread = 0;
-        foreach ((Billboard billboard, Box spots) in origins)
+        foreach ((Billboard billboard, (Box origins, float own)) in kinds)
         {
             if (billboard.Page == page)
             {
-                distance = billboard.Distance <= stageEnd ? Math.Max(distance, billboard.Distance) : distance;
-                spread = Math.Max(spread, (Vector3.Abs(spots.Center - Box.Center) + (spots.Size / 2)).Length());
+                distance = own <= stageEnd ? Math.Max(distance, own) : distance;
+                spread = Math.Max(spread, (Vector3.Abs(origins.Center - Box.Center) + (origins.Size / 2)).Length());
             }
         }
-        return distance * distanceScale > 0 ? (distance * distanceScale) + spread : 0;
+        distance *= distanceScale;
+        if (distanceScale >= LeastOrthographic)
+        {
+            distance = distance <= Never ? 0 : Never;
+        }
+        return distance > 0 ? distance + spread : 0;
     }
 }

@@ -25,6 +25,9 @@ public sealed class Entry
     /// <summary>Where, in metres, a game should switch from the model to the billboard.</summary>
     public required float Distance { get; init; }
 
+    /// <summary>The scale of the objects that <see cref="Distance"/> is for.</summary>
+    public float Scale { get; init; } = 1;
+
     /// <summary>How the frames are placed around the model.</summary>
     public required Views Views { get; init; }
 
@@ -59,7 +62,7 @@ public sealed class Entry
     public int Index { get; internal set; }
 
     /// <summary>What a chunk needs of it.</summary>
-    public Billboard Billboard => new(Page, Index, Distance, Reach);
+    public Billboard Billboard => new(Page, Index, Distance, Reach) { Scale = Scale };
 
     /// <summary>A box around the model, and around the billboard however it turns, as the addon's reach.</summary>
     public Box Reach

@@ -100,6 +100,7 @@ internal static class Manifest
             Sources = json.Find("sources")?.Map((_, sum) => sum.Text()) ?? [],
             Bounds = (new Vector3(bounds), new Vector3(bounds.AsSpan(3))),
             Distance = json["distance"].Number(),
+            Scale = json.Find("scale")?.Number() is float scale and > 0 ? scale : 1,
             Views = json["views"].Text() switch
             {
                 "single" => Views.One,

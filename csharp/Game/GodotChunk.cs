@@ -19,7 +19,8 @@ public sealed record GodotKind(Mesh Mesh, Billboard? Billboard)
         }
         GodotObject entry = atlas.Call("get_entry", id).AsGodotObject();
         Box reach = GodotChunk.ToBox(entry.Get("reach").AsAabb());
-        return new GodotKind(mesh, new Billboard(entry.Get("page").AsInt32(), entry.Get("index").AsInt32(), entry.Get("distance").AsSingle(), reach));
+        Billboard billboard = new(entry.Get("page").AsInt32(), entry.Get("index").AsInt32(), entry.Get("distance").AsSingle(), reach);
+        return new GodotKind(mesh, billboard with { Scale = entry.Get("scale").AsSingle() });
     }
 }
 
@@ -29,10 +30,12 @@ public sealed record GodotKind(Mesh Mesh, Billboard? Billboard)
 /// </summary>
 public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
 {
+    private const float Endless = 1e12f;
+
     private readonly GDScript addon = GD.Load<GDScript>("res://addons/bakeatlas/billboard_chunk.gd");
     private readonly ChunkRanges ranges = new();
-    private readonly Dictionary<long, GodotKind> kinds = [];
-    private readonly Dictionary<GodotKind, Batch> models = [];
+    private readonly Dictionary<long, (GodotKind Kind, Batch Near)> objects = [];
+    private readonly Dictionary<(GodotKind Kind, bool IsMirrored), Batch> models = [];
     private readonly Dictionary<int, Batch> pages = [];
     private float largestScale;
 
@@ -40,17 +43,14 @@ public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
     public long Add(GodotKind kind, Transform3D transform)
     {
         Placement placement = Place(kind, transform);
-        if (!models.TryGetValue(kind, out Batch? near))
-        {
-            models[kind] = near = new Batch(kind.Mesh.GetRid(), scenario);
-        }
-        long handle = near.Buffer.Add(placement);
-        kinds[handle] = kind;
+        long handle = AddModel(kind, transform, handle: 0);
         if (kind.Billboard is Billboard billboard)
         {
             if (!pages.TryGetValue(billboard.Page, out Batch? far))
             {
-                pages[billboard.Page] = far = new Batch(atlas.Call("get_mesh_rid", billboard.Page).AsRid(), scenario);
+                pages[billboard.Page] = far = new Batch(atlas.Call("get_mesh_rid", billboard.Page).AsRid(), scenario, Transform3D.Identity);
+                // Global illumination would take the mesh as it is before the shader places its corners.
+                RenderingServer.InstanceGeometrySetFlag(far.Instance, RenderingServer.InstanceFlags.UseBakedLight, false);
             }
             far.Buffer.Add(billboard, placement, handle: handle);
         }
@@ -60,17 +60,20 @@ public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
     /// <summary>Removes an object. A stale handle throws.</summary>
     public void Remove(long handle)
     {
-        models[kinds[handle]].Buffer.Remove(handle);
-        Far(kinds[handle])?.Remove(handle);
-        kinds.Remove(handle);
+        (GodotKind kind, Batch near) = objects[handle];
+        near.Buffer.Remove(handle);
+        Far(kind)?.Remove(handle);
+        objects.Remove(handle);
     }
 
     /// <summary>Moves an object. A stale handle throws.</summary>
     public void Move(long handle, Transform3D transform)
     {
-        Placement placement = Place(kinds[handle], transform);
-        models[kinds[handle]].Buffer.Move(handle, placement);
-        Far(kinds[handle])?.Move(handle, placement);
+        (GodotKind kind, Batch near) = objects[handle];
+        Placement placement = Place(kind, transform);
+        near.Buffer.Remove(handle);
+        AddModel(kind, transform, handle);
+        Far(kind)?.Move(handle, placement);
     }
 
     /// <summary>Uploads the buffers that have changed, and sets the ranges. Call it after edits, and after a zoom.</summary>
@@ -79,14 +82,13 @@ public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
         Aabb box = new(ToGodot(ranges.Box.Min), ToGodot(ranges.Box.Size));
         foreach ((int page, Batch far) in pages)
         {
-            far.Flush(box, ranges.PageSwitchDistance(page, distanceScale), 0);
+            far.Flush(box, ranges.PageSwitchDistance(page, distanceScale), Endless);
         }
-        foreach ((GodotKind kind, Batch near) in models)
+        foreach (((GodotKind kind, _), Batch near) in models)
         {
-            // To the engine, an end of 0 is no end.
-            float end = kind.Billboard is Billboard billboard ? ranges.PageSwitchDistance(billboard.Page, distanceScale) : 0;
+            float end = kind.Billboard is Billboard billboard ? ranges.PageSwitchDistance(billboard.Page, distanceScale) : Endless;
             near.Flush(box, 0, end);
-            float bias = addon.Call("get_lod_bias", kind.Mesh, largestScale, end / distanceScale).AsSingle();
+            float bias = addon.Call("get_lod_bias", kind.Mesh, largestScale, end < Endless ? end / distanceScale : 0).AsSingle();
             RenderingServer.InstanceGeometrySetLodBias(near.Instance, bias);
         }
     }
@@ -96,12 +98,13 @@ public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
     {
         foreach (Batch batch in (Batch[])[.. models.Values, .. pages.Values])
         {
+            batch.Caster.Dispose();
             RenderingServer.FreeRid(batch.Instance);
             RenderingServer.FreeRid(batch.MultiMesh);
         }
         models.Clear();
         pages.Clear();
-        kinds.Clear();
+        objects.Clear();
     }
 
     internal static Box ToBox(Aabb box) => new(ToNumerics(box.Position), ToNumerics(box.End));
@@ -112,26 +115,51 @@ public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
 
     private InstanceBuffer? Far(GodotKind kind) => kind.Billboard is Billboard billboard ? pages[billboard.Page].Buffer : null;
 
+    private static Placement ToPlacement(Transform3D transform) =>
+        new(ToNumerics(transform.Basis.X), ToNumerics(transform.Basis.Y), ToNumerics(transform.Basis.Z), ToNumerics(transform.Origin));
+
     private Placement Place(GodotKind kind, Transform3D transform)
     {
-        Basis basis = transform.Basis;
-        Placement placement = new(ToNumerics(basis.X), ToNumerics(basis.Y), ToNumerics(basis.Z), ToNumerics(transform.Origin));
+        Placement placement = ToPlacement(transform);
         ranges.Add(kind.Billboard, ToBox(kind.Mesh.GetAabb()), placement);
-        largestScale = Math.Max(Math.Max(largestScale, placement.X.Length()), Math.Max(placement.Y.Length(), placement.Z.Length()));
+        largestScale = Math.Max(largestScale, placement.LargestScale);
         return placement;
+    }
+
+    /// <summary>The engine turns faces inside out for a mirrored instance, but not within a MultiMesh, so mirrored objects get their own.</summary>
+    private long AddModel(GodotKind kind, Transform3D transform, long handle)
+    {
+        bool isMirrored = transform.Basis.Determinant() < 0;
+        if (!models.TryGetValue((kind, isMirrored), out Batch? near))
+        {
+            models[(kind, isMirrored)] = near = new Batch(kind.Mesh.GetRid(), scenario, isMirrored ? Transform3D.FlipX : Transform3D.Identity);
+        }
+        handle = near.Buffer.Add(ToPlacement(near.Flip * transform), handle: handle);
+        objects[handle] = (kind, near);
+        return handle;
     }
 
     /// <summary>One MultiMesh, and the instance that draws it.</summary>
     private sealed class Batch
     {
+        private readonly Rid scenario;
         private int capacity;
         private long version;
 
-        public Batch(Rid mesh, Rid scenario)
+        public Batch(Rid mesh, Rid scenario, Transform3D flip)
         {
+            (this.scenario, Flip) = (scenario, flip);
             RenderingServer.MultimeshSetMesh(MultiMesh, mesh);
             Instance = RenderingServer.InstanceCreate2(MultiMesh, scenario);
+            RenderingServer.InstanceSetTransform(Instance, flip);
+            Caster = GD.Load<GDScript>("res://addons/bakeatlas/billboard_caster.gd").New(Instance).AsGodotObject();
         }
+
+        /// <summary>The instance's transform, which is its own inverse.</summary>
+        public Transform3D Flip { get; }
+
+        /// <summary>Keeps it out of the lamps' shadows while it is out of range.</summary>
+        public GodotObject Caster { get; }
 
         public InstanceBuffer Buffer { get; } = new();
 
@@ -147,14 +175,16 @@ public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
                 RenderingServer.MultimeshAllocateData(
                     MultiMesh, capacity, RenderingServer.MultimeshTransformFormat.Transform3D, colorFormat: true, customDataFormat: true);
             }
-            RenderingServer.MultimeshSetCustomAabb(MultiMesh, box);
+            RenderingServer.MultimeshSetCustomAabb(MultiMesh, Flip * box);
             if (version != Buffer.Version)
             {
                 version = Buffer.Version;
                 RenderingServer.MultimeshSetBuffer(MultiMesh, Buffer.Floats);
                 RenderingServer.MultimeshSetVisibleInstances(MultiMesh, Buffer.Count);
             }
-            RenderingServer.InstanceSetCustomAabb(Instance, box);
+            RenderingServer.InstanceSetCustomAabb(Instance, Flip * box);
+            RenderingServer.InstanceSetVisible(Instance, begin < end);
+            Caster.Call("set_range", scenario, box.GetCenter(), begin, end);
             RenderingServer.InstanceGeometrySetVisibilityRange(Instance, begin, end, 0, 0, RenderingServer.VisibilityRangeFadeMode.Disabled);
         }
     }

@@ -26,7 +26,7 @@ const FLOATS_PER_INSTANCE := 16
 var path := ""
 ## [constant OK], or why the atlas is empty: [constant ERR_FILE_NOT_FOUND],
 ## [constant ERR_FILE_CANT_OPEN], [constant ERR_FILE_UNRECOGNIZED] for some other kind of file,
-## [constant ERR_FILE_CORRUPT], or [constant ERR_UNAVAILABLE] for a newer format.
+## [constant ERR_FILE_CORRUPT], or [constant ERR_UNAVAILABLE] for a newer format or an older Godot.
 var error: Error = OK
 ## The same in words, with the file's name.
 var error_message := ""
@@ -70,6 +70,7 @@ static func open(cache_path: String) -> BillboardAtlas:
 		entry.model = sprite.model
 		entry.bounds = sprite.bounds
 		entry.distance = sprite.distance
+		entry.scale = sprite.scale
 		entry.page = sprite.page
 		entry.index = file.pages[sprite.page].add_billboard(id, sprite)
 		entry.reach = sprite.reach()
@@ -118,8 +119,9 @@ func create_instance(id: String) -> GeometryInstance3D:
 
 
 ## A [BillboardSwitch] that holds [param model], which has no parent yet, and shows its billboard instead
-## from the entry's distance on, times the node's scale. The model's LOD bias is raised if it would not be
-## whole until then. Without a billboard the model stays. For many objects, see [BillboardChunk].
+## from the entry's distance on, times the node's scale. The billboard is on the model's render layers, and casts a
+## shadow if the model does. The model's LOD bias is raised if it would not be whole until then. Without a billboard
+## the model stays. For many objects, see [BillboardChunk].
 func create_switch(id: String, model: Node3D) -> Node3D:
 	var both := BillboardSwitch.new()
 	if has_billboard(id):
@@ -127,6 +129,7 @@ func create_switch(id: String, model: Node3D) -> Node3D:
 		both.billboard = create_instance(id)
 		both.billboard.name = "Billboard"
 		both.add_child(both.billboard)
+		BillboardSwitch.take_after(both.billboard, model)
 		model.visibility_parent = ^"../Billboard"
 		MeshLevels.keep_whole(model, both.distance)
 	both.add_child(model)

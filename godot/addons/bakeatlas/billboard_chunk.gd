@@ -24,6 +24,7 @@ const Batch := preload("internal/chunk/batch.gd")
 const Drawing := preload("internal/chunk/drawing.gd")
 const Kind := preload("internal/chunk/kind.gd")
 const MeshLevels := preload("internal/mesh_levels.gd")
+const Zoom := preload("internal/zoom.gd")
 
 ## The most that a [PackedInt32Array] holds. After it, handles start again at 1.
 const _LAST_HANDLE := 0x7fffffff
@@ -58,7 +59,7 @@ var far_distance := 0.0:
 	set(value):
 		far_distance = value
 		_refresh()
-## A model is small if its longest side is below this many metres. With [constant INF], all are.
+## A kind is small if the longest side of its largest object is below this many metres. With [constant INF], all are.
 var small_size := 4.0:
 	set(value):
 		small_size = value
@@ -72,14 +73,14 @@ var _drawing: Drawing
 
 
 ## The [member distance_scale] at which things switch at the same size on a camera's screen as on the one
-## that the cache was baked for, which is the settings' auto.screenHeight and auto.fov. It is 1 for an
-## orthographic camera. The camera must be in the tree.
+## that the cache was baked for, which is the settings' auto.screenHeight and auto.fov. The camera must be in
+## the tree. An orthographic camera gets a very large number, by which a chunk or a switch shows the billboards
+## that are sharp enough at its zoom, and the other models, at any distance.
 static func get_distance_scale(camera: Camera3D, screen_height := 1080.0, fov := 75.0) -> float:
-	if camera.projection == Camera3D.PROJECTION_ORTHOGONAL:
-		return 1
 	var viewport := camera.get_viewport()
 	var pixels := viewport.get_visible_rect().size.y * viewport.get_stretch_transform().get_scale().y
-	return pixels * camera.get_camera_projection().y.y * tan(deg_to_rad(fov) / 2) / screen_height
+	var scale := pixels * camera.get_camera_projection().y.y * tan(deg_to_rad(fov) / 2) / screen_height
+	return Zoom.of_orthographic(1 / scale) if camera.projection == Camera3D.PROJECTION_ORTHOGONAL else scale
 
 
 ## For a MultiMesh of your own: the LOD bias with which a mesh has the detail that it has as a scene, and
@@ -93,21 +94,13 @@ static func get_lod_bias(mesh: Mesh, scale: float, distance: float) -> float:
 ## distance.
 func add(id: String, model: BillboardModel, transforms: Array[Transform3D]) -> PackedInt32Array:
 	var handles := PackedInt32Array()
-	if transforms.is_empty():
-		return handles
-	var number := _find_kind(id, model)
-	var kind := _kinds[number]
-	var first := kind.size()
 	_handle_mutex.lock()
 	while handles.size() < transforms.size():
 		_last_handle = _last_handle % _LAST_HANDLE + 1
 		if not _objects.has(_last_handle):
-			_objects[_last_handle] = Vector2i(number, first + handles.size())
 			handles.append(_last_handle)
 	_handle_mutex.unlock()
-	kind.append(handles, transforms)
-	if _drawing != null:
-		_drawing.add_rows(kind, first)
+	_add_rows(id, model, handles, transforms)
 	return handles
 
 
@@ -138,9 +131,19 @@ func move_object(handle: int, transform: Transform3D) -> void:
 	if not _require(handle):
 		return
 	var place := _objects[handle]
-	_kinds[place.x].transforms[place.y] = transform
+	var kind := _kinds[place.x]
+	if kind.is_mirrored != (transform.basis.determinant() < 0):
+		var color := kind.colors[place.y]
+		var data := kind.custom_data[place.y]
+		remove_object(handle)
+		_add_rows(kind.id, kind.model, [handle], [transform])
+		set_object_custom_data(handle, data)
+		if kind.is_colored:
+			set_object_color(handle, color)
+		return
+	kind.transforms[place.y] = transform
 	if _drawing != null:
-		_drawing.move_row(_kinds[place.x], place.y)
+		_drawing.move_row(kind, place.y)
 
 
 ## The identity, with an error, for a stale handle.
@@ -204,11 +207,30 @@ func get_switch_distance(id: String) -> float:
 	return _drawing.get_switch_distance(id) if _drawing != null else INF
 
 
-func _find_kind(id: String, model: BillboardModel) -> int:
+func _add_rows(id: String, model: BillboardModel, handles: PackedInt32Array, transforms: Array[Transform3D]) -> void:
+	for is_mirrored: bool in [false, true]:
+		var own_handles := PackedInt32Array()
+		var own_transforms: Array[Transform3D] = []
+		for i in handles.size():
+			if (transforms[i].basis.determinant() < 0) == is_mirrored:
+				own_handles.append(handles[i])
+				own_transforms.append(transforms[i])
+		if own_handles.is_empty():
+			continue
+		var number := _find_kind(id, model, is_mirrored)
+		var first := _kinds[number].size()
+		for i in own_handles.size():
+			_objects[own_handles[i]] = Vector2i(number, first + i)
+		_kinds[number].append(own_handles, own_transforms)
+		if _drawing != null:
+			_drawing.add_rows(_kinds[number], first)
+
+
+func _find_kind(id: String, model: BillboardModel, is_mirrored: bool) -> int:
 	for number in _kinds.size():
-		if _kinds[number].model == model and _kinds[number].id == id:
+		if _kinds[number].model == model and _kinds[number].id == id and _kinds[number].is_mirrored == is_mirrored:
 			return number
-	_kinds.append(Kind.new(id, model))
+	_kinds.append(Kind.new(id, model, is_mirrored))
 	return _kinds.size() - 1
 
 

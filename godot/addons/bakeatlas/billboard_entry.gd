@@ -12,6 +12,8 @@ var model: String
 var bounds: AABB
 ## Where, in metres, one texel covers one pixel of the screen: the place to switch.
 var distance: float
+## The scale of the objects that [member distance] is for. One that is twice as large switches twice as far away.
+var scale: float
 ## The page that holds all its frames.
 var page: int
 ## Its place among the billboards of that page, from 0, in the manifest's order.
@@ -21,6 +23,6 @@ var reach: AABB
 
 
 ## From where [method BillboardAtlas.get_far_material] will do, in metres, for instances up to this scale.
-func get_far_distance(scale := 1.0) -> float:
+func get_far_distance(largest_scale := 1.0) -> float:
 	var far := Sprite.far_distances(distance, bounds)
-	return maxf(far.x, far.y * scale)
+	return maxf(far.x, far.y * largest_scale)

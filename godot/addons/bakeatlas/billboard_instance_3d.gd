@@ -18,6 +18,11 @@ const Locations := preload("baking/locations.gd")
 	set(value):
 		id = value
 		_find_mesh()
+## See [member BillboardMesh.takes_color].
+@export var takes_color := true:
+	set(value):
+		takes_color = value
+		_find_mesh()
 
 
 func _init() -> void:
@@ -45,6 +50,6 @@ func get_billboard_mesh() -> BillboardMesh:
 func _find_mesh() -> void:
 	if mesh != null:
 		mesh.changed.disconnect(update_configuration_warnings)
-	mesh = BillboardMesh.find(cache, id)
+	mesh = BillboardMesh.find(cache, id, null, takes_color)
 	mesh.changed.connect(update_configuration_warnings)
 	update_configuration_warnings()

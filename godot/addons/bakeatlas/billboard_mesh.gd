@@ -22,19 +22,25 @@ static var _mutex := Mutex.new()
 	set(value):
 		id = value
 		_start_over()
+## Whether a MultiMesh's colour multiplies it. Turn it off beside a model that ignores that colour.
+@export var takes_color := true:
+	set(value):
+		takes_color = value
+		_build()
 
 var _atlas: BillboardAtlas
 
 
 ## The mesh that all callers share for a cache and an id. [param atlas] spares it the search for one.
-static func find(cache_path: String, billboard_id: String, atlas: BillboardAtlas = null) -> BillboardMesh:
-	var key: Array = [cache_path, billboard_id]
+static func find(cache_path: String, billboard_id: String, atlas: BillboardAtlas = null, colored := true) -> BillboardMesh:
+	var key: Array = [cache_path, billboard_id, colored]
 	_mutex.lock()
 	var mesh: BillboardMesh = _shared[key].get_ref() if _shared.has(key) else null
 	_mutex.unlock()
-	if mesh == null or [mesh.cache, mesh.id] != key:
+	if mesh == null or [mesh.cache, mesh.id, mesh.takes_color] != key:
 		mesh = BillboardMesh.new()
 		mesh.cache = cache_path
+		mesh.takes_color = colored
 		mesh._atlas = atlas
 		mesh.id = billboard_id
 		_mutex.lock()
@@ -120,7 +126,7 @@ func _build() -> void:
 	for corner in Sprite.MAX_CORNERS:
 		var on_circle := Vector2.from_angle(TAU * corner / Sprite.MAX_CORNERS) / 2
 		vertices.append(entry.bounds.get_center() + Vector3(on_circle.x, on_circle.y, 0) * entry.bounds.size)
-		numbers.append(Vector2(corner, entry.index + 1))
+		numbers.append(Vector2(corner if takes_color else -1 - corner, entry.index + 1))
 		if corner >= 2:
 			indices.append_array([0, corner, corner - 1])
 	var arrays := []

@@ -5,20 +5,19 @@ extends RefCounted
 
 const Parts := preload("scene/parts.gd")
 const Dressing := preload("scene/dressing.gd")
-const MeshCopies := preload("internal/mesh_copies.gd")
 
 ## Each part's mesh.
 var meshes: Array[Mesh] = []
 ## Each part's place in the model.
 var transforms: Array[Transform3D] = []
 
-var _fading: Dictionary[Vector3, Mesh] = {}
-
 
 static func from_mesh(mesh: Mesh) -> BillboardModel:
 	var model := BillboardModel.new()
 	model.meshes.append(mesh)
 	model.transforms.append(Transform3D.IDENTITY)
+	# A primitive mesh builds itself when it is first asked, which several threads must not do at once.
+	model.get_bounds()
 	return model
 
 
@@ -42,11 +41,3 @@ func get_bounds() -> AABB:
 		var box := transforms[part] * meshes[part].get_aabb()
 		bounds = box if part == 0 else bounds.merge(box)
 	return bounds
-
-
-## A copy of a part whose standard materials dither out over [param length] metres from [param begin].
-func get_fading_mesh(part: int, begin: float, length: float) -> Mesh:
-	var key := Vector3(part, begin, length)
-	if not _fading.has(key):
-		_fading[key] = MeshCopies.find(meshes[part], begin, length, false)
-	return _fading[key]

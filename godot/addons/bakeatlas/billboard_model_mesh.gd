@@ -2,6 +2,7 @@
 ##
 ## The parts of the scene are joined where they stand, without the importer's levels of detail, which
 ## can strip a tree of its leaves. Only the two properties are saved, so it follows a new import.
+## It takes a MultiMesh's colour as its billboard does, by copies of the standard materials that would ignore it.
 @tool
 class_name BillboardModelMesh
 extends ArrayMesh
@@ -24,11 +25,18 @@ const JoinedSurface := preload("internal/joined_surface.gd")
 		model = value
 		_build()
 
+var _takes_color := true
+
 
 func _validate_property(property: Dictionary) -> void:
 	var name: String = property.name
 	if name in ["_surfaces", "shadow_mesh", "custom_aabb"] or name.begins_with("surface_"):
 		property.usage = PROPERTY_USAGE_NONE
+
+
+## Whether a MultiMesh's colour multiplies it. It does unless a [ShaderMaterial] ignores COLOR in its fragment().
+func takes_color() -> bool:
+	return _takes_color
 
 
 func _take_box() -> void:
@@ -46,7 +54,10 @@ func _build() -> void:
 				surfaces[piece.key].append(piece)
 			elif piece.has_triangles:
 				surfaces[piece.key] = piece
+	_takes_color = surfaces.values().all(func(surface: JoinedSurface) -> bool: return surface.can_take_color())
 	for surface: JoinedSurface in surfaces.values():
+		if _takes_color:
+			surface.take_color()
 		surface.add_to(self)
 	_take_box()
 

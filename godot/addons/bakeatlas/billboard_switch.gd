@@ -7,8 +7,10 @@ class_name BillboardSwitch
 extends Node3D
 
 const MeshLevels := preload("internal/mesh_levels.gd")
+const Zoom := preload("internal/zoom.gd")
 
-const _NEVER_METRES := 1e9
+## A range that begins at 0 is none, and would not hide the model.
+const _LEAST_METRES := 1e-3
 ## Every switch is in this group, so that a zoom can reach them all.
 const GROUP := &"billboard_switches"
 
@@ -27,8 +29,37 @@ const GROUP := &"billboard_switches"
 		distance_scale = value
 		_set_range()
 
+var _near := Caster.new()
+var _far := Caster.new()
+
+
+## Casts for the nodes that it is given, as each of them is set to.
+class Caster:
+	extends BillboardCaster
+
+	var find_nodes: Callable
+
+	func _apply() -> void:
+		for node: GeometryInstance3D in find_nodes.call():
+			var casting: int = node.cast_shadow if _is_in_range else GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+			RenderingServer.instance_geometry_set_cast_shadows_setting(node.get_instance(), casting)
+
+
+## Puts a billboard on the render layers of a model's visible meshes, and lets it cast a shadow if any of them does.
+static func take_after(far: GeometryInstance3D, model: Node3D) -> void:
+	var layers := 0
+	var casts := false
+	for mesh: GeometryInstance3D in _find_meshes(model).filter(func(node: Node3D) -> bool: return node.visible):
+		casts = casts or mesh.cast_shadow != GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+		layers |= mesh.layers if mesh.cast_shadow != GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY else 0
+	if layers != 0:
+		far.layers = layers
+		far.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_ON if casts else GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+
 
 func _init() -> void:
+	_near.find_nodes = _find_models
+	_far.find_nodes = _find_billboard
 	add_to_group(GROUP)
 	set_notify_transform(true)
 	set_notify_local_transform(true)
@@ -49,6 +80,41 @@ func _set_range() -> void:
 		if not mesh.changed.is_connected(_set_range):
 			mesh.changed.connect(_set_range)
 		# Without a billboard the model stays.
-		metres = mesh.get_entry().distance if mesh.get_entry() != null else _NEVER_METRES
+		metres = mesh.get_entry().distance if mesh.get_entry() != null else Zoom.NEVER
 	var size := MeshLevels.largest_scale(global_basis if is_inside_tree() else basis)
-	billboard.visibility_range_begin = metres * size * distance_scale
+	metres = maxf(Zoom.apply(metres * size, distance_scale), _LEAST_METRES)
+	billboard.visibility_range_begin = metres
+	if is_inside_tree() and billboard.is_inside_tree():
+		var box := billboard.custom_aabb if billboard.custom_aabb != AABB() else billboard.get_aabb()
+		var center := billboard.global_transform * box.get_center()
+		var margin := billboard.visibility_range_begin_margin
+		_near.set_range(get_world_3d().scenario, center, 0, metres + margin)
+		_far.set_range(get_world_3d().scenario, center, metres - margin, 0)
+
+
+static func _find_meshes(root: Node) -> Array[Node]:
+	var meshes := root.find_children("*", "GeometryInstance3D", true, false)
+	if root is GeometryInstance3D:
+		meshes.append(root)
+	return meshes
+
+
+## The meshes that the billboard's range hides.
+func _find_models() -> Array[Node]:
+	return _find_meshes(self).filter(func(node: Node) -> bool: return node != billboard and _follows_billboard(node))
+
+
+func _follows_billboard(node: Node) -> bool:
+	while node is Node3D and node != self:
+		var path := (node as Node3D).visibility_parent
+		if not path.is_empty():
+			return node.get_node_or_null(path) == billboard
+		node = node.get_parent()
+	return false
+
+
+func _find_billboard() -> Array[Node]:
+	var nodes: Array[Node] = []
+	if is_instance_valid(billboard):
+		nodes.append(billboard)
+	return nodes

@@ -42,4 +42,4 @@ static func set_shader_parameter(name: StringName, value: Variant) -> void:
 ## Gives a material of the game's the same uniforms for as long as it lives, so that a near model can
 ## include wind.gdshaderinc, or the game's own code, and look like its billboard.
 static func follow(material: ShaderMaterial) -> void:
-	Surroundings.shared.follow(material)
+	Surroundings.shared.uniforms.add_material(material)

@@ -43,6 +43,7 @@ static func _make(billboard: BillboardMesh, model: Resource) -> Node3D:
 	far.name = "BillboardLOD1"
 	far.cache = billboard.cache
 	far.id = billboard.id
+	far.takes_color = joined.takes_color()
 	for child: Node in [near, far]:
 		root.add_child(child)
 		child.owner = root

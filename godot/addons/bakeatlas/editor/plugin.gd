@@ -3,6 +3,7 @@ extends EditorPlugin
 ## Adds the two buttons to the 3D view, an item to the tools menu, the project settings and the export plugin.
 
 const Locations := preload("../baking/locations.gd")
+const Requirements := preload("../internal/requirements.gd")
 const BillboardScenes := preload("billboard_scenes.gd")
 const ExportPlugin := preload("export_plugin.gd")
 const SceneLight := preload("scene_light.gd")
@@ -18,6 +19,8 @@ var _bake_button: Button
 
 
 func _enter_tree() -> void:
+	if not Requirements.get_problem().is_empty():
+		push_error("bakeatlas: " + Requirements.get_problem())
 	_declare_setting(Locations.PROGRAM_SETTING, "", PROPERTY_HINT_GLOBAL_FILE)
 	_declare_setting(BillboardBaker.FORCE_SETTING, false, PROPERTY_HINT_NONE)
 	_exporter = ExportPlugin.new()

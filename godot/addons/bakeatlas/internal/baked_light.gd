@@ -2,6 +2,7 @@
 extends RefCounted
 
 const Fields := preload("fields.gd")
+const Uniforms := preload("uniforms.gd")
 
 var _to_sun := Vector3.UP
 var _sun := Vector3.ZERO
@@ -22,8 +23,8 @@ func _init(json: Dictionary, fields: Fields) -> void:
 
 
 ## Sets the uniforms of following.gdshaderinc.
-func describe_to(material: ShaderMaterial) -> void:
-	material.set_shader_parameter("baked_to_sun", _to_sun)
-	material.set_shader_parameter("baked_sun", _sun)
-	material.set_shader_parameter("baked_sky", _sky)
-	material.set_shader_parameter("baked_shadows", float(_has_shadows))
+func describe_to(uniforms: Uniforms) -> void:
+	uniforms.set_value(&"baked_to_sun", _to_sun)
+	uniforms.set_value(&"baked_sun", _sun)
+	uniforms.set_value(&"baked_sky", _sky)
+	uniforms.set_value(&"baked_shadows", float(_has_shadows))

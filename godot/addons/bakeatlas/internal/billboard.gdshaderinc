@@ -26,7 +26,7 @@ varying vec4 past_caster_and_shade;
 #endif
 
 uniform vec3 tint : source_color = vec3(1.0);
-// What main_view.gd knows of the camera that a shadow is drawn for.
+// What scene_facts.gd knows of the camera that a shadow is drawn for.
 uniform vec2 main_pixel = vec2(0.00142, 0.0);
 
 // Some graphics cards have room for only 13 varyings beside the engine's own, and a mat3 takes three.
@@ -171,8 +171,8 @@ void vertex() {
 	past_caster_and_shade = vec4(mat3(MODELVIEW_MATRIX) * sun * way_past, shade);
 #endif
 	VERTEX = entry.anchor + card * corner;
-#ifdef SWAYS
-	VERTEX += card_sway(placed, MODEL_MATRIX, VERTEX, TIME);
+#ifdef WIND_TIME
+	VERTEX += card_sway(placed, MODEL_MATRIX, VERTEX, WIND_TIME);
 #endif
 	BILLBOARD_VERTEX
 

@@ -5,6 +5,7 @@ const BakedLight := preload("baked_light.gd")
 const Fields := preload("fields.gd")
 const Page := preload("page.gd")
 const PageReader := preload("page_reader.gd")
+const Requirements := preload("requirements.gd")
 const Sprite := preload("sprite.gd")
 
 const FORMAT := 2
@@ -23,6 +24,9 @@ var _path: String
 
 func _init(path: String) -> void:
 	_path = path
+	if not Requirements.get_problem().is_empty():
+		_fail(ERR_UNAVAILABLE, Requirements.get_problem())
+		return
 	_check_marker()
 	if error != OK:
 		return

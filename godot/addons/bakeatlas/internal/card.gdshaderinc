@@ -6,7 +6,7 @@
 uniform sampler2D color_map : source_color, filter_linear_mipmap, repeat_disable;
 uniform vec2 page_size;
 uniform float last_level;
-// What the engine adds to the level of every read, from main_view.gd.
+// What the engine adds to the level of every read, from scene_facts.gd.
 uniform float level_bias;
 
 // Decides which way a card faces when the camera is right above it.

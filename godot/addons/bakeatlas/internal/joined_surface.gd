@@ -37,6 +37,24 @@ func append(other: JoinedSurface) -> void:
 			_arrays[kind] += other._arrays[kind]
 
 
+func can_take_color() -> bool:
+	var custom := _material as ShaderMaterial
+	if custom == null or custom.shader == null:
+		return true
+	return RegEx.create_from_string(r"(?s)\bvoid\s+fragment\b.*\bCOLOR\b").search(custom.shader.code) != null
+
+
+## An instance's colour arrives times the vertex's, so vertex colours that the material did not show have to go.
+func take_color() -> void:
+	var standard := _material as BaseMaterial3D
+	if _material == null or (standard != null and not standard.vertex_color_use_as_albedo):
+		standard = standard.duplicate() if standard != null else StandardMaterial3D.new()
+		standard.vertex_color_use_as_albedo = true
+		standard.vertex_color_is_srgb = false
+		_material = standard
+		_arrays[Mesh.ARRAY_COLOR] = null
+
+
 func add_to(mesh: ArrayMesh) -> void:
 	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, _arrays, [], {}, _flags)
 	mesh.surface_set_material(mesh.get_surface_count() - 1, _material)

@@ -8,17 +8,14 @@ const MeshLevels := preload("mesh_levels.gd")
 
 ## Chunks share a copy for as long as one of them draws it.
 static var _copies: Dictionary[Array, WeakRef] = {}
-static var _mutex := Mutex.new()
 
 
-## The mesh dithers out over [param length] metres from [param begin], unless the length is 0.
+## The mesh dithers out over [param length] metres from [param begin], unless the length is 0. For the main thread only.
 static func find(mesh: Mesh, begin: float, length: float, is_colored: bool) -> Mesh:
 	if length == 0 and not is_colored:
 		return mesh
 	var key: Array = [mesh.get_instance_id(), begin, length, is_colored]
-	_mutex.lock()
 	var copy: Mesh = _copies[key].get_ref() if _copies.has(key) else null
-	_mutex.unlock()
 	if copy == null:
 		copy = _copy(mesh, begin, length, is_colored)
 		_remember(key, copy)
@@ -35,12 +32,10 @@ static func has_srgb_colors(mesh: Mesh) -> bool:
 
 
 static func _remember(key: Array, copy: Mesh) -> void:
-	_mutex.lock()
 	for old: Array in _copies.keys():
 		if _copies[old].get_ref() == null:
 			_copies.erase(old)
 	_copies[key] = weakref(copy)
-	_mutex.unlock()
 
 
 static func _copy(mesh: Mesh, begin: float, length: float, is_colored: bool) -> Mesh:

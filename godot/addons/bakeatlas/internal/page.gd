@@ -1,16 +1,16 @@
-## One page's textures, and the mesh and material that draw all its billboards.
+## One page's textures, and the mesh and material that draw all its billboards. Any thread may ask for them.
 @tool
 extends RefCounted
 
 const BakedLight := preload("baked_light.gd")
+const SceneFacts := preload("scene_facts.gd")
 const Shaders := preload("shaders.gd")
 const SideCells := preload("side_cells.gd")
 const Sprite := preload("sprite.gd")
-const Sun := preload("sun.gd")
 const Surroundings := preload("surroundings.gd")
 const Table := preload("table.gd")
+const Uniforms := preload("uniforms.gd")
 const LobeAlbedo := preload("lobe_albedo.gd")
-const MainView := preload("main_view.gd")
 const MaterialCells := preload("material_cells.gd")
 const SOURCE := preload("billboard.gdshaderinc")
 const SINGLE_SOURCE := preload("single.gdshaderinc")
@@ -22,7 +22,8 @@ var _levels: int
 var _sprites: Array[Sprite] = []
 var _light: BakedLight
 var _ids := PackedStringArray()
-var _tint := Color.WHITE
+var _uniforms := Uniforms.new()
+var _sways := PackedFloat32Array()
 var _follows_light := true
 var _mesh: ArrayMesh
 var _material: ShaderMaterial
@@ -52,51 +53,43 @@ func get_texture(map: String) -> Texture2D:
 
 
 func set_tint(tint: Color) -> void:
-	_tint = tint
-	_set_parameter("tint", tint)
+	_uniforms.set_value(&"tint", tint)
 
 
 func set_follows_light(follows_light: bool) -> void:
-	if follows_light == _follows_light:
-		return
-	_follows_light = follows_light
-	if _material != null:
+	Uniforms.lock.lock()
+	if follows_light != _follows_light:
+		_follows_light = follows_light
 		_renew_shaders()
+	Uniforms.lock.unlock()
 
 
 func get_mesh() -> ArrayMesh:
+	Uniforms.lock.lock()
 	if _mesh == null:
-		_material = _make_material()
+		_set_uniforms()
+		_follow_surroundings()
+		Surroundings.shared.changed.connect(_follow_surroundings)
+		_material = _make_material("")
 		_mesh = _make_fan()
 		_mesh.surface_set_material(0, _material)
-		set_tint(_tint)
-		_set_sways()
-		Surroundings.shared.follow(_material)
-		Surroundings.shared.sways_changed.connect(_set_sways)
-		Surroundings.shared.code_changed.connect(_renew_shaders)
-		MainView.follow(_on_view_changed)
+	Uniforms.lock.unlock()
 	return _mesh
 
 
 ## Null if the page's own material is as cheap.
 func get_far_material() -> ShaderMaterial:
-	if _far_material == null and _textures.has("depth"):
-		_far_material = get_mesh().surface_get_material(0).duplicate()
-		_far_material.shader = _shader(FAR)
-		Surroundings.shared.follow(_far_material)
-		if _has_sides():
-			Sun.follow(_far_material)
+	Uniforms.lock.lock()
+	if _far_material == null and _textures.has("depth") and get_mesh() != null:
+		_far_material = _make_material(FAR)
+	Uniforms.lock.unlock()
 	return _far_material
 
 
-func _set_sways() -> void:
-	_set_parameter("entry_sways", Surroundings.shared.build_sways(_ids))
-
-
-func _set_parameter(name: String, value: Variant) -> void:
-	for material: ShaderMaterial in [_material, _far_material]:
-		if material != null:
-			material.set_shader_parameter(name, value)
+func _follow_surroundings() -> void:
+	_sways = Surroundings.shared.get_sways(_ids)
+	_uniforms.set_value(&"entry_sways", Surroundings.to_texture(_sways))
+	_renew_shaders()
 
 
 ## A vertex's x is the number of its corner, whose place the shader looks up.
@@ -120,23 +113,28 @@ func _make_fan() -> ArrayMesh:
 	return mesh
 
 
-func _make_material() -> ShaderMaterial:
+func _make_material(defines: String) -> ShaderMaterial:
 	var material := ShaderMaterial.new()
-	material.shader = _shader()
-	for map in _textures:
-		material.set_shader_parameter(map + "_map", _textures[map])
-	var side_cells := SideCells.new(_sprites.filter(_uses_sides))
-	material.set_shader_parameter("table", Table.build(_sprites, _size, side_cells))
-	if side_cells.texture != null:
-		material.set_shader_parameter("side_cells", side_cells.texture)
-		_light.describe_to(material)
-		Sun.follow(material)
-	material.set_shader_parameter("page_size", Vector2(_size))
-	material.set_shader_parameter("last_level", float(_levels - 1))
-	material.set_shader_parameter("lobe_albedo", LobeAlbedo.build())
-	if _textures.has("normal") and not _textures.has("material"):
-		material.set_shader_parameter("material_map", MaterialCells.build(_sprites, _size))
+	material.shader = _shader(defines)
+	_uniforms.add_material(material)
+	Surroundings.shared.uniforms.add_material(material)
+	SceneFacts.add_material(material)
 	return material
+
+
+func _set_uniforms() -> void:
+	for map in _textures:
+		_uniforms.set_value(map + "_map", _textures[map])
+	var side_cells := SideCells.new(_sprites.filter(_uses_sides))
+	_uniforms.set_value(&"table", Table.build(_sprites, _size, side_cells))
+	if side_cells.texture != null:
+		_uniforms.set_value(&"side_cells", side_cells.texture)
+		_light.describe_to(_uniforms)
+	_uniforms.set_value(&"page_size", Vector2(_size))
+	_uniforms.set_value(&"last_level", float(_levels - 1))
+	_uniforms.set_value(&"lobe_albedo", LobeAlbedo.build())
+	if _textures.has("normal") and not _textures.has("material"):
+		_uniforms.set_value(&"material_map", MaterialCells.build(_sprites, _size))
 
 
 func _has_sides() -> bool:
@@ -149,24 +147,16 @@ func _uses_sides(sprite: Sprite) -> bool:
 	return not sprite.sides.is_empty() and (not is_whole or RenderingServer.get_current_rendering_method() == "gl_compatibility")
 
 
-func _on_view_changed() -> void:
-	if MainView.pixel != Vector2.ZERO:
-		_material.set_shader_parameter("main_pixel", MainView.pixel)
-	if _material.shader != _shader():
-		_renew_shaders()
-
-
 func _renew_shaders() -> void:
-	_material.shader = _shader()
-	if _far_material != null:
-		_far_material.shader = _shader(FAR)
+	if _material != null and _material.shader != _shader(""):
+		_material.shader = _shader("")
+		if _far_material != null:
+			_far_material.shader = _shader(FAR)
 
 
 ## Each page pays only for the maps that it has.
-func _shader(defines := "") -> Shader:
+func _shader(defines: String) -> Shader:
 	var code := "shader_type spatial;\n" + defines
-	if MainView.is_multisampled:
-		code += "#define MULTISAMPLED\n"
 	for map in _textures:
 		code += "#define HAS_%s\n" % map.to_upper()
 	if _sprites.any(func(sprite: Sprite) -> bool: return sprite.views != Sprite.Views.SINGLE):
@@ -179,6 +169,6 @@ func _shader(defines := "") -> Shader:
 			code += "#define HAS_SIDES\n#define FOLLOWS_LIGHT\n"
 		elif _textures.has("normal") or not _textures.has("depth"):
 			code += "#define HAS_SIDES\n"
-	code += Surroundings.shared.code
+	code += Surroundings.shared.get_code(_sways)
 	code += '#include "%s"\n' % (SOURCE if _textures.has("depth") else SINGLE_SOURCE).resource_path
 	return Shaders.of(code)

@@ -4,7 +4,7 @@
 // 1 if the pictures were baked with shadows.
 uniform float baked_shadows;
 
-// sun.gd sets these: the way to the scene's sun if it casts shadows, and else zero; and how dark
+// scene_facts.gd sets these: the way to the scene's sun if it casts shadows, and else zero; and how dark
 // those are (below 0 if it is not known), where they begin to fade, and where they end.
 uniform vec3 to_sun;
 uniform vec3 sun_shadows = vec3(-1.0, 1e9, 2e9);

@@ -5,6 +5,7 @@ extends RefCounted
 static var _kept: Dictionary[String, Shader] = {}
 
 
+## Call it under [member Uniforms.lock].
 static func of(code: String) -> Shader:
 	if not _kept.has(code):
 		_kept[code] = Shader.new()

@@ -95,8 +95,8 @@ void vertex() {
 #endif
 	}
 #endif
-#ifdef SWAYS
-	VERTEX += card_sway(placed, MODEL_MATRIX, VERTEX, TIME);
+#ifdef WIND_TIME
+	VERTEX += card_sway(placed, MODEL_MATRIX, VERTEX, WIND_TIME);
 #endif
 	BILLBOARD_VERTEX
 	if (fade <= 0.0) {

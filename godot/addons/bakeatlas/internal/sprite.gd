@@ -20,6 +20,7 @@ const VIEW_NAMES: Array[String] = ["single", "ring", "hemisphere", "sphere", "ro
 var model: String
 var bounds: AABB
 var distance: float
+var scale: float
 var views: Views
 ## How many frames each row has, from the lowest up. A ring is one row, and its top another.
 var rows := PackedInt32Array()
@@ -55,6 +56,8 @@ class Frame:
 func _init(json: Dictionary, fields: Fields, page_sizes: Array[Vector2i]) -> void:
 	model = fields.text(json, "model")
 	distance = fields.number(json, "distance")
+	scale = fields.number(json, "scale")
+	scale = scale if scale > 0 else 1.0
 	var box := fields.numbers(json, "bounds", 6)
 	bounds = AABB(Vector3(box[0], box[1], box[2]), Vector3.ZERO).expand(Vector3(box[3], box[4], box[5]))
 	var kind := VIEW_NAMES.find(fields.text(json, "views"))

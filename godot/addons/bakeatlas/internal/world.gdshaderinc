@@ -10,7 +10,7 @@
 #define BILLBOARD_FRAGMENT
 #endif
 
-// How much each of the page's billboards entry_sways, in rows of INDEX_BASE.
+// How much each of the page's billboards sways, in rows of INDEX_BASE.
 uniform highp sampler2D entry_sways : filter_nearest, repeat_disable;
 
 // chunk/drawing.gd has the same number.
@@ -23,7 +23,8 @@ struct Instance {
 	float far_distance; // or 0
 };
 
-// A page's mesh has no UV. A BillboardMesh has the corner's number and its index + 1 there.
+// A page's mesh has no UV. A BillboardMesh has the corner's number and its index + 1 there. The number is
+// negative, and counts from -1, if the mesh does not take an instance's colour.
 Instance read_instance(vec3 vertex, vec2 uv, vec4 color, vec4 custom) {
 	if (uv.y > 0.5) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
@@ -32,7 +33,7 @@ Instance read_instance(vec3 vertex, vec2 uv, vec4 color, vec4 custom) {
 #endif
 		int index = int(uv.y - 0.5);
 		vec4 own = vec4(float(index % INDEX_BASE), float(index / INDEX_BASE), 0.0, 0.0);
-		return Instance(own, int(uv.x + 0.5), color.rgb, 0.0);
+		return uv.x < 0.0 ? Instance(own, int(-0.5 - uv.x), vec3(1.0), 0.0) : Instance(own, int(uv.x + 0.5), color.rgb, 0.0);
 	}
 	bool has_color = fract(custom.y) > 0.125;
 	return Instance(custom, int(vertex.x + 0.5), has_color ? color.rgb : vec3(1.0), has_color ? color.a : 0.0);
@@ -45,8 +46,5 @@ float fade_out(Instance placed, float camera_distance) {
 }
 
 vec3 card_sway(Instance placed, mat4 model, vec3 vertex, float time) {
-	if (billboard_wind == vec3(0.0)) {
-		return vec3(0.0);
-	}
 	return texelFetch(entry_sways, ivec2(placed.custom.xy + 0.5), 0).r * billboard_sway_vertex(model, vertex, time);
 }

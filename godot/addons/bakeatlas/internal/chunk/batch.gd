@@ -7,7 +7,9 @@ const Kind := preload("kind.gd")
 const _SPARE := 0.125
 
 var _multimesh := MultiMesh.new()
+var _scenario: RID
 var _instance: RID
+var _caster: BillboardCaster
 var _place := Transform3D.IDENTITY
 
 
@@ -24,9 +26,11 @@ func _init(target: Target) -> void:
 	_multimesh.transform_format = MultiMesh.TRANSFORM_3D
 	_multimesh.use_colors = true
 	_multimesh.use_custom_data = true
+	_scenario = target.scenario
 	_instance = _make_instance(target)
+	_caster = BillboardCaster.new(_instance)
 	if not target.cast_shadows:
-		_set_shadows(RenderingServer.SHADOW_CASTING_SETTING_OFF)
+		_caster.setting = RenderingServer.SHADOW_CASTING_SETTING_OFF
 
 
 func _notification(what: int) -> void:
@@ -53,6 +57,7 @@ func show_between(box: AABB, begin: float, end: float) -> void:
 	# The MultiMesh has the box too, or else the engine would measure it after every edit.
 	_multimesh.custom_aabb = _place * box
 	_set_range(_instance, box, begin, end)
+	_caster.set_range(_scenario, box.get_center(), begin, end)
 
 
 func _make_instance(target: Target) -> RID:
@@ -76,7 +81,3 @@ func _resize(count: int) -> bool:
 		_multimesh.instance_count = ceili(count * (1 + _SPARE))
 	_multimesh.visible_instance_count = count
 	return is_new
-
-
-func _set_shadows(setting: RenderingServer.ShadowCastingSetting) -> void:
-	RenderingServer.instance_geometry_set_cast_shadows_setting(_instance, setting)

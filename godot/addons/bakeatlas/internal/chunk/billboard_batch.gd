@@ -9,6 +9,7 @@ var far_from := INF
 var _is_linear: bool
 ## One instance with the far material, and one that casts for it with the page's own.
 var _far_instances: Array[RID] = []
+var _far_caster: BillboardCaster
 var _members: Dictionary[Kind, Member] = {}
 ## For each slot, whose it is.
 var _owners: Array[Member] = []
@@ -30,10 +31,13 @@ func _init(target: Target, mesh: Mesh, far_material: Material) -> void:
 	_multimesh.mesh = mesh
 	if far_material == null:
 		return
-	_add_far_instance(target, RenderingServer.SHADOW_CASTING_SETTING_OFF)
+	_far_instances.append(_make_instance(target))
+	RenderingServer.instance_geometry_set_cast_shadows_setting(_far_instances[0], RenderingServer.SHADOW_CASTING_SETTING_OFF)
 	RenderingServer.instance_geometry_set_material_override(_far_instances[0], far_material.get_rid())
 	if target.cast_shadows:
-		_add_far_instance(target, RenderingServer.SHADOW_CASTING_SETTING_SHADOWS_ONLY)
+		_far_instances.append(_make_instance(target))
+		_far_caster = BillboardCaster.new(_far_instances[1])
+		_far_caster.setting = RenderingServer.SHADOW_CASTING_SETTING_SHADOWS_ONLY
 
 
 func _notification(what: int) -> void:
@@ -47,6 +51,8 @@ func show_between(box: AABB, begin: float, end: float) -> void:
 	super(box, begin, far)
 	for instance in _far_instances:
 		_set_range(instance, box, far, end)
+	if _far_caster != null:
+		_far_caster.set_range(_scenario, box.get_center(), far, end)
 
 
 func has_kind(kind: Kind) -> bool:
@@ -108,9 +114,11 @@ func remove_row(kind: Kind, row: int) -> void:
 	_resize(last)
 
 
-func _add_far_instance(target: Target, shadows: RenderingServer.ShadowCastingSetting) -> void:
-	_far_instances.append(_make_instance(target))
-	RenderingServer.instance_geometry_set_cast_shadows_setting(_far_instances[-1], shadows)
+## Global illumination would take the mesh as it is before the shader places its corners.
+func _make_instance(target: Target) -> RID:
+	var instance := super(target)
+	RenderingServer.instance_geometry_set_flag(instance, RenderingServer.INSTANCE_FLAG_USE_BAKED_LIGHT, false)
+	return instance
 
 
 func _take_slots(member: Member, first_row: int) -> void:

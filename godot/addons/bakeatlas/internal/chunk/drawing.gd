@@ -6,6 +6,7 @@ const BillboardBatch := preload("billboard_batch.gd")
 const Extent := preload("extent.gd")
 const Kind := preload("kind.gd")
 const ModelBatch := preload("model_batch.gd")
+const Zoom := preload("../zoom.gd")
 
 ## Kinds switch together if their distances are within this ratio, which bounds the MultiMeshes made.
 const _STAGE_RATIO := 1.5
@@ -13,6 +14,8 @@ const _STAGE_RATIO := 1.5
 const _FADE_OUT_SHARE := 0.2
 ## Compatibility keeps an instance's colour and custom data as 16-bit floats, which end soon after this.
 const _MOST_METRES := 60000.0
+## A cross-fade copies its meshes for each distance, so the scales of its objects count in steps of this ratio.
+const _FADE_SCALE_STEP := 1.2
 
 var _atlas: BillboardAtlas
 var _target: Batch.Target
@@ -39,7 +42,7 @@ class Drawn:
 	var kind: Kind
 	## Null if the atlas has no billboard for it.
 	var entry: BillboardEntry
-	## Where its billboard is sharp enough, before the chunk's scale: 0 for always, and INF for never.
+	## Where the billboard of its largest object is sharp enough, before the chunk's scale: 0 for always, and INF for never.
 	var distance := INF
 	## The model's longest side.
 	var size: float
@@ -83,7 +86,7 @@ func add_rows(kind: Kind, first: int) -> void:
 	for batch in _drawn[kind].batches:
 		batch.add_rows(kind, first)
 	if _drawn[kind].extent.update(kind.transforms, first, kind.size()):
-		_set_ranges()
+		_follow_extent(_drawn[kind])
 
 
 func update_row(kind: Kind, row: int) -> void:
@@ -94,7 +97,7 @@ func update_row(kind: Kind, row: int) -> void:
 func move_row(kind: Kind, row: int) -> void:
 	update_row(kind, row)
 	if _drawn[kind].extent.update(kind.transforms, row, row + 1):
-		_set_ranges()
+		_follow_extent(_drawn[kind])
 
 
 ## Follows [method Kind.remove].
@@ -108,7 +111,7 @@ func remove_row(kind: Kind, row: int) -> void:
 		return
 	var has_end_changed := drawn.extent.update(kind.transforms, kind.size(), kind.size() + 1)
 	if drawn.extent.update(kind.transforms, row, row + 1) or has_end_changed:
-		_set_ranges()
+		_follow_extent(drawn)
 
 
 ## Takes up new distances, and the first colour of a kind.
@@ -122,10 +125,11 @@ func get_box() -> AABB:
 
 
 func get_switch_distance(id: String) -> float:
+	var ends: Array[float] = []
 	for kind in _drawn:
 		if kind.id == id:
-			return _drawn[kind].end
-	return INF
+			ends.append(_drawn[kind].end)
+	return INF if ends.is_empty() else ends.max()
 
 
 func _describe(kind: Kind) -> Drawn:
@@ -137,15 +141,34 @@ func _describe(kind: Kind) -> Drawn:
 		drawn.entry = _atlas.get_entry(kind.id)
 		drawn.size = drawn.entry.bounds.get_longest_axis_size()
 		box = box.merge(drawn.entry.reach)
-		if _mode != BillboardChunk.Mode.MODELS:
-			var is_always := _mode == BillboardChunk.Mode.BILLBOARDS or kind.model == null
-			drawn.distance = 0.0 if is_always else drawn.entry.distance
 	drawn.extent = Extent.new(box)
 	drawn.extent.update(kind.transforms, 0, kind.size())
+	drawn.distance = _find_distance(drawn)
 	if kind.model != null and drawn.distance > 0:
 		for part in kind.model.meshes.size():
 			drawn.models.append(ModelBatch.new(_target, kind, part))
 	return drawn
+
+
+func _find_distance(drawn: Drawn) -> float:
+	if drawn.entry == null or _mode == BillboardChunk.Mode.MODELS:
+		return INF
+	if _mode == BillboardChunk.Mode.BILLBOARDS or drawn.kind.model == null:
+		return 0
+	var larger := maxf(drawn.extent.largest_scale / drawn.entry.scale, 1)
+	if _fade_length > 0:
+		# A turned basis is a little longer than 1, by rounding.
+		larger = pow(_FADE_SCALE_STEP, ceilf(log(larger) / log(_FADE_SCALE_STEP) - 1e-3))
+	return drawn.entry.distance * larger
+
+
+func _follow_extent(drawn: Drawn) -> void:
+	var before := drawn.distance
+	drawn.distance = _find_distance(drawn)
+	if drawn.distance == before:
+		_set_ranges()
+	else:
+		_arrange()
 
 
 ## Sorts the kinds into stages. Batches keep the billboards that they already hold.
@@ -211,7 +234,7 @@ func _set_switching_ranges(stages: Array[Stage]) -> void:
 	var end := INF
 	for number: int in range(stages.size() - 1, -1, -1):
 		var stage := stages[number]
-		var distance := stage.own[-1].distance * _distances.scale
+		var distance := _zoomed(stage.own[-1].distance)
 		var begin := distance + spread if distance > 0 else 0.0
 		for drawn in stage.own:
 			_show_models(drawn, begin, INF)
@@ -224,10 +247,10 @@ func _set_switching_ranges(stages: Array[Stage]) -> void:
 ## The shaders choose pixel by pixel; the ranges only leave out what they would discard whole.
 func _set_fading_ranges(stage: Stage) -> void:
 	for drawn in stage.own:
-		var begin := minf(ceilf(drawn.distance * _distances.scale), _MOST_METRES)
+		var begin := minf(ceilf(_zoomed(drawn.distance)), _MOST_METRES)
 		stage.batch.set_fades(drawn.kind, begin, _fade_length if begin > 0 else 0.0, _fade_out(drawn))
 		_show_models(drawn, begin + _fade_length + _radius() if begin > 0 else 0.0, begin if begin > 0 else INF)
-	_show_billboards(stage, maxf(stage.own[0].distance * _distances.scale - _radius(), 0), INF)
+	_show_billboards(stage, maxf(_zoomed(stage.own[0].distance) - _radius(), 0), INF)
 
 
 func _show_billboards(stage: Stage, begin: float, end: float) -> void:
@@ -236,7 +259,7 @@ func _show_billboards(stage: Stage, begin: float, end: float) -> void:
 	for drawn in stage.held:
 		last_seen = maxf(last_seen, _last_seen(drawn))
 		far = maxf(far, drawn.entry.get_far_distance(drawn.extent.largest_scale))
-	stage.batch.far_from = far * _distances.scale + _spread(stage.held)
+	stage.batch.far_from = _zoomed(far) + _spread(stage.held)
 	stage.batch.show_between(_box, begin, minf(end, last_seen))
 
 
@@ -259,7 +282,13 @@ func _show_models(drawn: Drawn, end: float, cross_fade: float) -> void:
 
 ## Where a kind starts to fade out, or 0 if it never does.
 func _fade_out(drawn: Drawn) -> float:
-	return minf(ceilf(_distances.far * _distances.scale), _MOST_METRES) if drawn.size < _distances.small_size else 0.0
+	if _distances.far <= 0 or drawn.size * drawn.extent.largest_scale >= _distances.small_size:
+		return 0
+	return clampf(ceilf(_zoomed(_distances.far)), 1, _MOST_METRES)
+
+
+func _zoomed(metres: float) -> float:
+	return Zoom.apply(metres, _distances.scale)
 
 
 ## The distance from the centre beyond which nothing of a kind shows.

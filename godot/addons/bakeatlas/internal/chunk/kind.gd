@@ -1,4 +1,4 @@
-## A chunk's objects of one definition and model. Each is a row of the arrays.
+## A chunk's objects of one definition and model, which are all mirrored or all not. Each is a row of the arrays.
 extends RefCounted
 
 const NO_CUSTOM_DATA := Color(0, 0, 0, 0)
@@ -6,6 +6,7 @@ const NO_CUSTOM_DATA := Color(0, 0, 0, 0)
 var id: String
 ## Null for a kind that is only ever a billboard.
 var model: BillboardModel
+var is_mirrored: bool
 var handles := PackedInt32Array()
 var transforms: Array[Transform3D] = []
 var colors := PackedColorArray()
@@ -14,9 +15,10 @@ var custom_data := PackedColorArray()
 var is_colored := false
 
 
-func _init(definition: String, near: BillboardModel) -> void:
+func _init(definition: String, near: BillboardModel, mirrored: bool) -> void:
 	id = definition
 	model = near
+	is_mirrored = mirrored
 
 
 func size() -> int:

@@ -14,7 +14,7 @@ var _takes_linear: bool
 ## The begin and length of the fade, and whether colours show. They decide on the copy of the mesh.
 var _look := Vector3.ZERO
 ## In a shadow map the engine's fade goes by the distance to the light, so the original casts.
-var _caster: ModelBatch
+var _original: ModelBatch
 
 
 func _init(target: Target, kind: Kind, part: int) -> void:
@@ -27,7 +27,7 @@ func _init(target: Target, kind: Kind, part: int) -> void:
 	_takes_linear = target.is_linear and not MeshCopies.has_srgb_colors(_mesh)
 	_multimesh.mesh = _mesh
 	# The engine turns faces inside out for a mirrored instance, but not within a MultiMesh.
-	if _inner.basis.determinant() < 0:
+	if (_inner.basis.determinant() < 0) != kind.is_mirrored:
 		_place = Transform3D.FLIP_X
 		RenderingServer.instance_set_transform(_instance, _place)
 	add_rows(kind, 0)
@@ -35,27 +35,27 @@ func _init(target: Target, kind: Kind, part: int) -> void:
 
 func add_rows(kind: Kind, first: int) -> void:
 	_write(0 if _resize(kind.size()) else first, kind.size())
-	if _caster != null:
-		_caster.add_rows(kind, first)
+	if _original != null:
+		_original.add_rows(kind, first)
 
 
 func update_row(kind: Kind, row: int) -> void:
 	_write(row, row + 1)
-	if _caster != null:
-		_caster.update_row(kind, row)
+	if _original != null:
+		_original.update_row(kind, row)
 
 
 func remove_row(kind: Kind, row: int) -> void:
 	_resize(kind.size())
 	_write(row, mini(row + 1, kind.size()))
-	if _caster != null:
-		_caster.remove_row(kind, row)
+	if _original != null:
+		_original.remove_row(kind, row)
 
 
 func show_between(box: AABB, begin: float, end: float) -> void:
 	super(box, begin, end)
-	if _caster != null:
-		_caster.show_between(box, begin, end)
+	if _original != null:
+		_original.show_between(box, begin, end)
 
 
 ## Dithers out over [param length] metres from [param begin], or not at all with a length of 0.
@@ -64,24 +64,32 @@ func set_look(begin: float, length: float) -> void:
 	if look == _look:
 		return
 	_look = look
-	_multimesh.mesh = MeshCopies.find(_mesh, begin, length, _kind.is_colored)
+	# A copy reads the mesh back. Another thread would wait for the main one, and for ever if that one waits for it.
+	if OS.get_thread_caller_id() == OS.get_main_thread_id():
+		_take_mesh()
+	else:
+		_take_mesh.call_deferred()
 	if not _target.cast_shadows:
 		return
 	if length == 0:
-		_caster = null
-		_set_shadows(RenderingServer.SHADOW_CASTING_SETTING_ON)
-	elif _caster == null:
-		_caster = ModelBatch.new(_target, _kind, _part)
-		_caster._set_shadows(RenderingServer.SHADOW_CASTING_SETTING_SHADOWS_ONLY)
-		_set_shadows(RenderingServer.SHADOW_CASTING_SETTING_OFF)
+		_original = null
+		_caster.setting = RenderingServer.SHADOW_CASTING_SETTING_ON
+	elif _original == null:
+		_original = ModelBatch.new(_target, _kind, _part)
+		_original._caster.setting = RenderingServer.SHADOW_CASTING_SETTING_SHADOWS_ONLY
+		_caster.setting = RenderingServer.SHADOW_CASTING_SETTING_OFF
 
 
 ## The engine chooses a level of detail without the scale that is inside a MultiMesh, so the bias has it.
 func set_detail(bias: float, largest_scale: float, whole_until: float) -> void:
 	var scale := largest_scale * MeshLevels.largest_scale(_inner.basis)
 	RenderingServer.instance_geometry_set_lod_bias(_instance, bias * BillboardChunk.get_lod_bias(_mesh, scale, whole_until))
-	if _caster != null:
-		_caster.set_detail(bias, largest_scale, whole_until)
+	if _original != null:
+		_original.set_detail(bias, largest_scale, whole_until)
+
+
+func _take_mesh() -> void:
+	_multimesh.mesh = MeshCopies.find(_mesh, _look.x, _look.y, _look.z > 0)
 
 
 func _write(first: int, end: int) -> void:
