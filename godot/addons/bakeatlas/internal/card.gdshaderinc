@@ -6,7 +6,8 @@
 uniform sampler2D color_map : source_color, filter_linear_mipmap, repeat_disable;
 uniform vec2 page_size;
 uniform float last_level;
-// What the engine adds to the level of every read, from scene_facts.gd.
+// What the engine adds to the level of every read, from scene_facts.gd. Each read takes it off again, because
+// the levels past the last are empty.
 uniform float level_bias;
 
 // Decides which way a card faces when the camera is right above it.
@@ -60,15 +61,10 @@ float wanted_level(float texels_a_pixel) {
 	return log2(texels_a_pixel) - SHARPENING_LEVELS;
 }
 
-// The levels past the last are empty, so the engine's bias must not lead there.
-vec4 read_level(sampler2D map, vec2 uv, float level) {
-	return textureLod(map, uv, level - level_bias);
-}
-
 // Frames are trimmed, so what lies outside one is empty.
 vec4 read_color(vec2 uv, vec4 rect, float level) {
 	vec2 inside = clamp(uv, rect.xy, rect.zw);
-	return read_level(color_map, inside, level) * vec4(1.0, 1.0, 1.0, float(inside == uv));
+	return textureLod(color_map, inside, level - level_bias) * vec4(1.0, 1.0, 1.0, float(inside == uv));
 }
 
 // Levels past the last would mix neighbours on the page, so a far pixel reads the last one four times.

@@ -60,7 +60,7 @@ vec2 ray_uv(Ray ray, float rise) {
 // Uncovered texels have the depth of the nearest covered one. A whole level takes half the reads.
 float depth_behind(Ray ray, float rise, float level) {
 #ifdef HAS_DEPTH
-	return read_level(depth_map, clamp(ray_uv(ray, rise), ray.rect.xy, ray.rect.zw), round(level)).r - ray.start.z - rise * ray.along.z;
+	return textureLod(depth_map, clamp(ray_uv(ray, rise), ray.rect.xy, ray.rect.zw), round(level) - level_bias).r - ray.start.z - rise * ray.along.z;
 #else
 	return 0.0;
 #endif

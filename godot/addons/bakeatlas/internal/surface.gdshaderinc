@@ -34,10 +34,10 @@ void add_texel(inout Surface surface, vec3 color, vec2 uv, float level, float ri
 	surface.rise += weight * rise;
 	surface.color += weight * color;
 #ifdef HAS_NORMAL
-	surface.normal += weight * (read_level(normal_map, uv, level).xyz * 2.0 - 1.0);
-	surface.material += weight * read_level(material_map, uv, level);
+	surface.normal += weight * (textureLod(normal_map, uv, level - level_bias).xyz * 2.0 - 1.0);
+	surface.material += weight * textureLod(material_map, uv, level - level_bias);
 #endif
 #ifdef HAS_EMISSION
-	surface.glow += weight * read_level(emission_map, uv, level).rgb;
+	surface.glow += weight * textureLod(emission_map, uv, level - level_bias).rgb;
 #endif
 }
