@@ -119,7 +119,7 @@ static func _update() -> void:
 
 static func _find_eyes() -> Dictionary[RID, PackedVector3Array]:
 	var eyes: Dictionary[RID, PackedVector3Array] = {}
-	if TreeWatch.lamps.any(func(lamp: Light3D) -> bool: return lamp.shadow_enabled and lamp.is_visible_in_tree()):
+	if TreeWatch.has_lamp_shadows():
 		for camera in TreeWatch.get_cameras():
 			var scenario := camera.get_world_3d().scenario
 			var others: PackedVector3Array = eyes.get(scenario, PackedVector3Array())

@@ -149,6 +149,7 @@ void vertex() {
 		is_flat_caster = IN_SHADOW_PASS;
 		if (!IN_SHADOW_PASS) {
 			way_past = way_past_caster(sides, on_card, sun, scale);
+			way_past = placed.custom.w > 0.0 ? max(way_past, way_past_model(entry, on_card, sun)) : way_past;
 			shade = own_shade(find_side(sides, yaw, pitch), yaw, sun, self_shadowing(depth));
 		} else if (is_suns_pass(PROJECTION_MATRIX, VIEW_MATRIX)) {
 			on_card += shaped.lift * direction;

@@ -68,6 +68,14 @@ float way_past_caster(Sides sides, vec3 point, vec3 direction, float scale) {
 	return max(dot(caster.origin - point, caster.normal) + caster.lift + caster_clearance(sides, scale), 0.0);
 }
 
+// In a cross-fade the model casts for as long as any model of its chunk shows, so the point has to clear that too.
+// The plane is upright under a low sun, so that the point stays among the neighbours.
+float way_past_model(Entry entry, vec3 point, vec3 direction) {
+	vec3 plane = direction * vec3(1.0, direction.y * direction.y, 1.0);
+	float extent = length(plane.xz) * entry.half_width + abs(plane.y) * entry.half_height;
+	return (extent - dot(point - entry.anchor, plane)) / max(dot(direction, plane), 1e-3);
+}
+
 // Whether a shadow pass is the sun's.
 bool is_suns_pass(mat4 projection, mat4 view) {
 	return is_orthographic(projection) && (mat3(view) * to_sun).z > 0.999;

@@ -51,6 +51,9 @@ static func _pixel(camera: Camera3D) -> Vector2:
 
 ## The shader's to_sun and sun_shadows.
 static func _describe(sun: DirectionalLight3D) -> Array[Vector3]:
+	# At night a model shades itself from the lamps instead.
+	if sun == null and TreeWatch.has_lamp_shadows():
+		return [Vector3.ZERO, Vector3(1, _ENDLESS, 2 * _ENDLESS)]
 	if TreeWatch.suns.is_empty():
 		return [Vector3.ZERO, _UNKNOWN]
 	if sun == null or not sun.shadow_enabled:

@@ -87,7 +87,8 @@ void vertex() {
 			look = read_look(sides, yaw, pitch, frame.yaw, frame.pitch, to_view, depth);
 			vec3 sun = shading_sun(to_model * mat3(VIEW_MATRIX), depth - entry.radius * scale);
 			if (sun != vec3(0.0)) {
-				past_caster = to_view * sun * way_past_caster(sides, VERTEX, sun, scale);
+				float way_past = way_past_caster(sides, VERTEX, sun, scale);
+				past_caster = to_view * sun * (placed.custom.w > 0.0 ? max(way_past, way_past_model(entry, VERTEX, sun)) : way_past);
 			}
 		} else if (!is_suns_pass(PROJECTION_MATRIX, VIEW_MATRIX)) {
 			VERTEX -= direction * caster_set_back(sides, VERTEX, direction, card.lift + 2.0 * entry.half_width);

@@ -3,9 +3,9 @@
 extends RefCounted
 
 static var suns: Array[DirectionalLight3D] = []
-## Omni and spot lights.
-static var lamps: Array[Light3D] = []
 
+## Omni and spot lights.
+static var _lamps: Array[Light3D] = []
 static var _viewports: Array[Viewport] = []
 
 
@@ -21,6 +21,10 @@ static func get_cameras() -> Array[Camera3D]:
 		if viewport.get_camera_3d() != null:
 			cameras.append(viewport.get_camera_3d())
 	return cameras
+
+
+static func has_lamp_shadows() -> bool:
+	return _lamps.any(func(lamp: Light3D) -> bool: return lamp.shadow_enabled and lamp.is_visible_in_tree())
 
 
 static func _connect(update: Callable) -> void:
@@ -41,7 +45,7 @@ static func _add_node(node: Node) -> void:
 	elif node is DirectionalLight3D:
 		_keep(suns, node)
 	elif node is Light3D:
-		_keep(lamps, node)
+		_keep(_lamps, node)
 
 
 static func _keep(nodes: Array, node: Node) -> void:
