@@ -98,7 +98,7 @@ func (a *allRound) measure(pictured View, each scheduler) *sides.Table {
 		}
 		fromAbove.turned(yaw).fill(&table.Sides[yaw][topRow], a.sketches[yaw][0].right)
 	})
-	a.measureShapes(table)
+	a.measureShapes(table, pictured)
 	// A side that shows nothing has no colour, and would darken those beside it.
 	fullest := &table.Sides[0][0]
 	for side := range table.All() {

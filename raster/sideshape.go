@@ -170,7 +170,14 @@ type framer struct {
 	footing
 	// A silhouette's middle is tallness standard deviations above its lower end.
 	tallness float32
+	// squatness goes from 0, for a model that is taller than it is wide, to 1 for one that lies on the ground.
+	squatness float32
+	// pictured is the level silhouette at the yaw of the picture.
+	pictured *moments
 }
+
+// width is that of the box of a level silhouette.
+func (m *moments) width() float32 { return m.area / (max(m.y, 0) + tiny) }
 
 // shape takes the moments from a view, and those from the level view at its yaw.
 func (f *framer) shape(m, level *moments, right, up vec) shape {
@@ -179,34 +186,47 @@ func (f *framer) shape(m, level *moments, right, up vec) shape {
 	const overhang = 1.5
 	highest := -f.reach(up)
 	bottom := clamp(m.y-mul(f.tallness, sqrt(max(m.yy, 0))), mix(highest, min(m.lowest, highest), overhang), highest)
-	// A narrow foot stays on its spot. A wide one moves with the rest.
+	// A tall model's narrow foot stays on its spot. A wide one moves with the rest.
 	width := f.reach(right)
 	shift := mul(clamp(m.x, -width, width), clamp(width/(sqrt(max(m.xx, 0))+tiny)-0.5, 0, 1))
-	framed := shape{shift, bottom, max(m.y-bottom, 0), m.area}
+	framed := shape{mix(shift, m.x, f.squatness), bottom, max(m.y-bottom, 0), m.area}
+	if m.area == 0 || level.area == 0 {
+		return framed
+	}
 
-	// From above a palm is shorter, and its crown larger. A card that made up for all of that by its width
-	// would be twice as wide as the palm. So it grows a little taller, and then gives up area.
+	// A model is as wide from above as from the side, so the card's width may hardly change with the pitch.
+	// A bed of ferns is then not drawn tall and narrow. A palm, whose crown grows from above, gets a little
+	// taller and then gives up area.
 	const slightly, widest = 1.1, 1.25
-	if m.area > 0 && level.area > 0 && m != level {
-		excess := m.area / (framed.height + tiny) * (level.y / level.area)
-		taller := clamp(excess/slightly, 1, slightly)
+	if m != level {
+		excess := m.area / (framed.height + tiny) / (level.width() + tiny)
+		taller := min(excess, clamp(excess/slightly, 1, slightly))
 		framed.height, framed.area = mul(framed.height, taller), m.area/max(excess/taller/widest, 1)
+		framed.bottom = max(bottom, min(m.y-framed.height, 0))
+	}
+
+	// The legs of a tower hide each other from the front. To have their area from a corner, the picture would
+	// be twice as wide as the tower.
+	const mostSpread = 1.4
+	if p := f.pictured; p.area > 0 && level.xx > 0 {
+		spread := mul(level.width()/(p.width()+tiny), sqrt(max(p.xx, 0)/level.xx))
+		framed.area /= max(spread/mostSpread, 1)
 	}
 	return framed
 }
 
 // measureShapes fills in the table's foot and size, and the shape of each side.
-func (a *allRound) measureShapes(table *sides.Table) {
+func (a *allRound) measureShapes(table *sides.Table, pictured View) {
 	var level []*sketch
 	for yaw := range sides.Yaws {
 		level = append(level, a.sketches[yaw][0])
 	}
-	f := framer{findFooting(level), 1.7320508} // an evenly filled rectangle's tallness
+	f := framer{footing: findFooting(level), tallness: 1.7320508} // an evenly filled rectangle's tallness
 	inModel := f.middle.scaled(a.metres).plus(a.centre)
 	table.Foot, table.Size = widen(inModel), float64(a.metres)
 
 	var all [sides.Yaws][sides.Pitches]moments
-	var heights, deviations float32
+	var heights, deviations, widths float32
 	fromAbove := a.sketches[0][topRow].spread()
 	for yaw := range sides.Yaws {
 		for pitch, s := range a.sketches[yaw] {
@@ -220,13 +240,15 @@ func (a *allRound) measureShapes(table *sides.Table) {
 		}
 		m := &all[yaw][0]
 		heights, deviations = heights+mul(m.area, m.y), deviations+mul(m.area, sqrt(max(m.yy, 0)))
+		widths += mul(m.area, sqrt(max(m.xx, 0)))
 	}
 	for yaw := range sides.Yaws / 2 {
 		mirror(&all[yaw][0], &all[yaw+sides.Yaws/2][0])
 	}
 	if heights > 0 && deviations > 0 {
-		f.tallness = heights / deviations
+		f.tallness, f.squatness = heights/deviations, clamp((widths/deviations-0.8)/0.4, 0, 1)
 	}
+	f.pictured = &all[(int(math.Round(math.Mod(pictured.Yaw, 360)/sides.YawStep))+sides.Yaws)%sides.Yaws][0]
 	var shapes [sides.Yaws][sides.Pitches]shape
 	for yaw := range sides.Yaws {
 		for pitch := range sides.Pitches {
