@@ -244,3 +244,33 @@ func TestTheCommandThatRenewsSnapshotsIsGivenTheHandedDefinitions(t *testing.T) 
 		g.write(bakeScript, "")
 	}
 }
+
+func TestAnotherLetterCaseChangesNothingForAScene(t *testing.T) {
+	for from, to := range map[string]string{
+		"tree.tscn": "Tree.tscn", treeSnapshot: "billboards.snapshots/TREE.tscn.GLB", "billboards.snapshots": "Billboards.Snapshots",
+	} {
+		t.Run(to, func(t *testing.T) {
+			g := sceneGame(t)
+			g.bake()
+			g.ok(os.Rename(g.path(from), g.path(to)))
+			g.wantNames("Failed", g.bake().Failed)
+			g.wantColour("object.tree", green)
+			g.settled()
+			g.wantSameAsClean()
+		})
+	}
+}
+
+func TestGodotIsAskedForASceneAsTheDiskSpellsIt(t *testing.T) {
+	g := sceneGame(t)
+	g.ok(os.Rename(g.path("tree.tscn"), g.path("Tree.tscn")))
+	g.write("leaf.png", swatch(red))
+	g.wantNames("Snapshots", g.check().Snapshots, "res://Tree.tscn")
+}
+
+func TestAModelThatLeadsToAnothersSnapshotFailsAlone(t *testing.T) {
+	g := sceneGame(t)
+	g.write("defs/b.lua", `def.object.odd = { model = "res://billboards.snapshots/`+treeSnapshot+`.glb" }`)
+	g.wantNames("Failed", g.bake().Failed, "object.odd")
+	g.wantColour("object.tree", green)
+}

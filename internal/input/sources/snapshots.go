@@ -22,10 +22,11 @@ func SnapshotOf(model string) string {
 	return snapshotFolder + strings.TrimPrefix(model, resScheme) + snapshotSuffix
 }
 
-// ModelOf is the inverse of SnapshotOf. Any other file is its own model.
+// ModelOf is the inverse of SnapshotOf, in any letter case. Any other file is its own model.
 func ModelOf(file string) string {
-	if rest, found := strings.CutPrefix(file, snapshotFolder); found && strings.HasSuffix(rest, snapshotSuffix) {
-		return resScheme + strings.TrimSuffix(rest, snapshotSuffix)
+	start, end := len(snapshotFolder), len(file)-len(snapshotSuffix)
+	if start < end && strings.EqualFold(file[:start], snapshotFolder) && strings.EqualFold(file[end:], snapshotSuffix) {
+		return resScheme + file[start:end]
 	}
 	return file
 }

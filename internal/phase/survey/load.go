@@ -72,6 +72,9 @@ func (s *Surveyor) Load(m Model) (Model, Loaded) {
 		return failed(failure.Temporary, files.Temporary.Error())
 	case len(files.Sources) == 0:
 		return failed(failure.Temporary, fmt.Sprintf("%s: %v", m.Name, err))
+	case sources.ModelOf(files.Sources[0].Name) != m.Name:
+		// A cache would file this record under the other name.
+		return failed(failure.Temporary, fmt.Sprintf("%s leads to %s, which belongs to another model", m.Name, files.Sources[0].Name))
 	case isNew && m.Record.Tree != "":
 		return failed(failure.Temporary, m.Name+" changed after its onBake had run: bake again")
 	case files.Sources[0].Sum == sources.Missing:

@@ -92,13 +92,16 @@ func (s *Surveyor) gather(definitions []defs.Definition, base *previous.Cache) [
 			}
 		}
 	}
-	// A model is spelt as on the disk or, if it is not shipped, as in the base.
+	// A model is spelt like the file that is read, which is how a cache finds its record: its snapshot if it
+	// has one, or else itself. If it is not shipped, it is spelt as in the base.
 	spell := func(written string) string {
-		name := s.files.Canonical(written)
-		if file := sources.SnapshotOf(name); sources.IsImported(name) && s.files.Size(name) == 0 {
-			name = sources.ModelOf(s.files.Canonical(file))
+		name := s.files.Canonical(sources.ModelOf(s.files.Canonical(written)))
+		if sources.IsImported(name) {
+			// The snapshot that is found may be that of a twin, whose name differs only in letter case.
+			if taken := sources.ModelOf(s.files.Canonical(sources.SnapshotOf(name))); s.files.Size(name) == 0 || s.files.Canonical(taken) == name {
+				name = taken
+			}
 		}
-		name = sources.ModelOf(name)
 		if len(inBase) > 0 && base.Model[name] == nil && s.files.Size(name) == 0 {
 			name = cmp.Or(inBase[gamefs.Fold(name)], name)
 		}

@@ -61,7 +61,7 @@ func (s *Surveyor) whyStale(m Model) string {
 		return m.Snapshot + " is damaged"
 	case record.Revision != snapshot.Revision:
 		return "the one that it has is from another version of the addon"
-	case s.files.Canonical(record.Scene) != m.Name:
+	case s.files.Canonical(record.Scene) != s.files.Canonical(m.Name):
 		return "the one that it has is of " + record.Scene
 	}
 	for _, then := range record.Sources {
@@ -112,7 +112,8 @@ func (s *Surveyor) WantedSnapshots(models []Model) (names []string, advice []dia
 		if !m.Record.NeedsEngine {
 			continue
 		}
-		if names = append(names, m.Name); !m.Record.Failure.Remembered() {
+		// Godot finds a scene only by its own spelling, which need not be the snapshot's.
+		if names = append(names, s.files.Canonical(m.Name)); !m.Record.Failure.Remembered() {
 			continue
 		}
 		for _, r := range m.Requests {
