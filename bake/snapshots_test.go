@@ -83,7 +83,7 @@ func TestAStaleSnapshotFailsWithItsCauseUntilItIsRenewed(t *testing.T) {
 		"res://leaf.png.import changed": func(g *game) { g.write("leaf.png.import", "[params]\nmipmaps/generate=false\n") },
 		"res://later.tres appeared":     func(g *game) { g.write("later.tres", "[gd_resource]") },
 		"has no snapshot":               func(g *game) { g.remove(treeSnapshot) },
-		"is damaged":                    func(g *game) { g.write(treeSnapshot, "version https://git-lfs.github.com/spec/v1\n") },
+		"is damaged":                    func(g *game) { g.write(treeSnapshot, "glTF") },
 		"another version of the addon":  func(g *game) { g.take(snapshot.Record{Revision: 1}, card(3, 4, paint(red)), "tree.tscn") },
 		"is of res://leaf.png": func(g *game) {
 			g.take(snapshot.Record{}, card(3, 4, paint(red)), "leaf.png")
@@ -151,7 +151,23 @@ func TestASnapshotPassesOnItsWarningsAndItsError(t *testing.T) {
 	g.bake()
 	result := g.settled()
 	g.wantMessage(result, "error", "res://tree.tscn: it shows no meshes")
-	g.wantNames("Snapshots", result.Snapshots)
+	g.wantNames("Snapshots", result.Snapshots, treeScene)
+	if len(result.Messages) != 1 {
+		t.Errorf("got %v", result.Messages)
+	}
+}
+
+func TestAGitLFSPointerIsNamedAndAsksForNoSnapshot(t *testing.T) {
+	for _, name := range []string{"leaf.png", "tree.tscn", treeSnapshot} {
+		g := sceneGame(t)
+		fetched := string(must(os.ReadFile(g.path(name))))
+		g.write(name, "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 70\n")
+		result := g.bake()
+		g.wantMessage(result, "error", "res://"+name+" is only a Git LFS pointer", "git lfs pull")
+		g.wantNames("Snapshots", result.Snapshots)
+		g.write(name, fetched)
+		g.wantNames("Baked", g.bake().Baked, "object.tree")
+	}
 }
 
 func TestTheImportersSuffixesMeanNothingInASnapshot(t *testing.T) {

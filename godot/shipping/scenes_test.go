@@ -109,6 +109,49 @@ func TestScenes(t *testing.T) {
 	})
 }
 
+func TestACommittedSnapshotOutlivesAFault(t *testing.T) {
+	t.Parallel()
+	project := godottest.NewProject(t, "testdata/game")
+	buildBaker(t, project)
+	path := func(name string) string { return filepath.Join(project.Dir, name) }
+	write(t, path("project.godot"), "config_version=5\n")
+	leaves, scene, snapshot := path("models/aspen/leaves.png"), path("models/aspen/aspen.tscn"), path("billboards.snapshots/models/aspen/aspen.tscn.glb")
+	fetched, saved, committed := read(t, leaves), read(t, scene), read(t, snapshot)
+	wantFailure := func(words ...string) {
+		t.Helper()
+		wantLine(t, project.RunFor(t, exitIncomplete, godottest.Headless, "--script", bakeScript), append(words, "error")...)
+		if now, err := os.ReadFile(snapshot); err == nil && string(now) != committed {
+			t.Fatalf("the snapshot is now %.300q", now)
+		}
+	}
+
+	t.Log("a checkout has a pointer for a texture")
+	write(t, leaves, "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 70\n")
+	wantFailure("object.aspen", "leaves.png", "Git LFS")
+	write(t, leaves, fetched)
+	wantLine(t, project.Script(t, godottest.Headless, bakeScript), "1 baked", "0 failed")
+
+	t.Log("the scene is broken")
+	write(t, scene, strings.Replace(saved, "trunk.png", "gone.png", 1))
+	wantFailure("aspen.tscn", "gone.png is missing")
+	write(t, scene, saved)
+
+	t.Log("the editor fails to import a texture, and the scene has no snapshot")
+	write(t, leaves, "version https://git-lfs.github.com/spec/v1\n")
+	project.Import(t)
+	must(t, os.Remove(snapshot))
+	wantFailure("leaves.png", "Git LFS")
+	write(t, leaves, fetched[:len(fetched)/2])
+	wantFailure("could not import", "leaves.png")
+	write(t, leaves, fetched)
+	wantLine(t, project.Script(t, godottest.Compatibility, bakeScript, "--strict"), "1 baked", "0 failed")
+
+	t.Log("its folder is renamed to another letter case")
+	must(t, os.Rename(path("models/aspen"), path("models/Aspen")))
+	write(t, path("models/Aspen/aspen.tscn"), strings.ReplaceAll(saved, "models/aspen/", "models/Aspen/"))
+	wantLine(t, project.Script(t, godottest.Compatibility, bakeScript, "--strict", "--game="+project.Dir), "0 failed")
+}
+
 // addTower adds a definition whose model has no snapshot yet.
 func addTower(t *testing.T, project godottest.Project) {
 	t.Helper()

@@ -13,7 +13,7 @@ const Renewal := preload("baking/renewal.gd")
 
 const _EXIT_FAILED: int = 1
 const _POLLS_A_SECOND: int = 50
-## The flags that say how to bake. All others say what, and `bakeatlas check` takes them too.
+## These flags and --port say how to bake. All others say what, and `bakeatlas check` takes them too.
 const _BAKE_FLAGS: Array[String] = ["--force", "--strict", "--json", "--watch", "--serve", "--open"]
 
 var _renewal: Renewal = Renewal.new()
@@ -30,16 +30,15 @@ func _initialize() -> void:
 	var flags: Array = Array(OS.get_cmdline_user_args())
 	if ProjectSettings.get_setting(Locations.FORCE_SETTING, false) and "--force" not in flags:
 		flags.append("--force")
-	var folders: Array = [Locations.game_folder()]
-	if flags.size() >= 2 and flags[0] == "--game":
-		folders = [flags[1], "--res", Locations.game_folder()]
-		flags = flags.slice(2)
+	var game: Array = _take_out(flags, "--game")
+	var folders: Array = [Locations.game_folder()] if game.is_empty() else [game[1], "--res", Locations.game_folder()]
+	var port: Array = _take_out(flags, "--port")
 	var inputs: Array = flags.filter(func(flag: String) -> bool: return flag not in _BAKE_FLAGS)
 	_renewal.wrote.connect(func(path: String) -> void: printerr("wrote ", path))
 	await _renewal.run(PackedStringArray(folders + inputs), true)
 	for problem: String in _renewal.problems:
 		printerr("error: ", problem)
-	quit(await _bake(PackedStringArray(["bake"] + folders + flags)))
+	quit(await _bake(PackedStringArray(["bake"] + folders + flags + port)))
 
 
 func _process(_delta: float) -> bool:
@@ -52,6 +51,18 @@ func _process(_delta: float) -> bool:
 func _finalize() -> void:
 	_renewal.cancel()
 	_baker.kill()
+
+
+## Removes a flag that has a value, and returns the two as separate words. Empty if it is not there.
+static func _take_out(flags: Array, name: String) -> Array:
+	for i: int in flags.size():
+		var flag: String = flags[i]
+		if flag.begins_with(name + "="):
+			flags.remove_at(i)
+			return [name, flag.trim_prefix(name + "=")]
+		if flag == name and i + 1 < flags.size():
+			return [flags.pop_at(i), flags.pop_at(i)]
+	return []
 
 
 func _bake(arguments: PackedStringArray) -> int:

@@ -26,6 +26,10 @@ type Model struct {
 	Unshipped string
 	// Outdated names the sources of such a model that are shipped, and have changed.
 	Outdated []string
+
+	// retake says that its snapshot holds only an error. The cause may lie outside the scene's files, such as
+	// in an importer that was missing, so Godot is asked each time.
+	retake bool
 }
 
 // Request is a billboard or an icon that a definition asks for.

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -31,12 +32,29 @@ func (s *Surveyor) locate(m Model, old, base *previous.Cache) Model {
 		return m
 	}
 	m.Snapshot = s.files.Canonical(file)
-	if isProject {
-		if why := s.whyStale(m); why != "" {
-			return s.withoutSnapshot(m, "needs a new snapshot, because "+why)
+	if !isProject {
+		return s.recall(m, old, base)
+	}
+	record, why := s.readRecord(m.Snapshot)
+	// A pointer asks for no new snapshot: the one that is committed will be right again once it is fetched.
+	for _, source := range record.Sources {
+		if s.checksum(source) == lfsPointer {
+			return m.failedForNow(fmt.Sprintf("%s: %s%s", m.Name, source.Path, lfsPointer))
 		}
 	}
+	if why == "" {
+		why = s.whyStale(m, record)
+	}
+	if why != "" {
+		return s.withoutSnapshot(m, "needs a new snapshot, because "+why)
+	}
+	m.retake = record.Error != ""
 	return s.recall(m, old, base)
+}
+
+func (m Model) failedForNow(text string) Model {
+	m.Record = state.Model{Failure: failure.Failure{What: failure.Model, Why: failure.Temporary, Text: text}}
+	return m
 }
 
 func (s *Surveyor) withoutSnapshot(m Model, problem string) Model {
@@ -44,21 +62,27 @@ func (s *Surveyor) withoutSnapshot(m Model, problem string) Model {
 	if s.input.Roots.Project() == "" {
 		remedy = "the game has to be exported with one, and with " + failure.ShipOption
 	}
-	text := fmt.Sprintf("%s %s; %s", m.Name, problem, remedy)
-	m.Record = state.Model{Failure: failure.Failure{What: failure.Model, Why: failure.Temporary, Text: text}, NeedsEngine: true}
+	m = m.failedForNow(fmt.Sprintf("%s %s; %s", m.Name, problem, remedy))
+	m.Record.NeedsEngine = true
 	return m
 }
 
-// whyStale is empty if the model's snapshot is that of today's files.
-func (s *Surveyor) whyStale(m Model) string {
-	_, file, err := s.files.Read(m.Snapshot)
+// readRecord gives what a snapshot says of itself, or else why it cannot.
+func (s *Surveyor) readRecord(name string) (record snapshot.Record, whyNot string) {
+	_, file, err := s.files.Read(name)
 	if err != nil {
-		return err.Error()
+		return record, err.Error()
 	}
-	record, err := snapshot.ParseRecord(file)
+	if record, err = snapshot.ParseRecord(file); err != nil {
+		// With itself as its only source, it is checked for being a pointer.
+		return snapshot.Record{Sources: []snapshot.Source{{Path: name}}}, name + " is damaged"
+	}
+	return record, ""
+}
+
+// whyStale is empty if the model's snapshot is that of today's files.
+func (s *Surveyor) whyStale(m Model, record snapshot.Record) string {
 	switch {
-	case err != nil:
-		return m.Snapshot + " is damaged"
 	case record.Revision != snapshot.Revision:
 		return "the one that it has is from another version of the addon"
 	case s.files.Canonical(record.Scene) != s.files.Canonical(m.Name):
@@ -82,15 +106,21 @@ func (s *Surveyor) whyStale(m Model) string {
 	return ""
 }
 
-const unreadable = " cannot be read: "
+// These follow a file's name.
+const (
+	unreadable = " cannot be read: "
+	lfsPointer = ` is only a Git LFS pointer: run "git lfs pull" to fetch the real file`
+)
 
-// checksum reads a file once, however many scenes use it. It may also be sources.Missing, or unreadable
-// with the cause.
+// checksum reads a file once, however many scenes use it. It may also be sources.Missing, lfsPointer,
+// or unreadable with the cause.
 func (s *Surveyor) checksum(of snapshot.Source) string {
 	of.Sum = ""
 	return s.checksums.Get(of, func() (string, int) {
 		found, file, err := s.files.Read(of.Path)
 		switch {
+		case bytes.HasPrefix(file, []byte("version https://git-lfs")):
+			return lfsPointer, 0
 		case found.Exists():
 			return snapshot.Checksum(file, of.Section), 0
 		case found.Sum == sources.Missing:
@@ -109,11 +139,11 @@ func (s *Surveyor) WantedSnapshots(models []Model) (names []string, advice []dia
 		return nil, nil
 	}
 	for _, m := range models {
-		if !m.Record.NeedsEngine {
+		if !m.Record.NeedsEngine && !m.retake {
 			continue
 		}
 		// Godot finds a scene only by its own spelling, which need not be the snapshot's.
-		if names = append(names, s.files.Canonical(m.Name)); !m.Record.Failure.Remembered() {
+		if names = append(names, s.files.Canonical(m.Name)); m.retake || !m.Record.Failure.Remembered() {
 			continue
 		}
 		for _, r := range m.Requests {

@@ -24,13 +24,11 @@ var _lines: PackedStringArray
 ## Ends in a call of [method poll], if not at once. [param inputs] are the baker's arguments that name
 ## the game, its mods and the cache. The editor keeps a project imported; [param may_import] is for others.
 func run(inputs: PackedStringArray, may_import: bool) -> void:
-	var scenes: PackedStringArray = await _stale_scenes(inputs)
-	if not scenes.is_empty() and not ClassDB.class_exists(&"Logger"):
-		problems.append("taking snapshots needs Godot 4.5 or later")
-	elif await _take(scenes, not may_import):
+	# This comes first, because the baker takes an orphan for the snapshot of a scene that differs only in case.
+	_remove_orphans()
+	if await _take(await _stale_scenes(inputs), not may_import):
 		await _run_engine(["--headless", "--import"])
 		await _take(await _stale_scenes(inputs), true)
-	_remove_orphans()
 
 
 func poll() -> void:
@@ -133,4 +131,6 @@ func _outcomes() -> PackedStringArray:
 static func _remove_orphans() -> void:
 	for path: String in Sources.snapshots():
 		if not FileAccess.file_exists(Locations.scene_of(path)):
-			DirAccess.remove_absolute(path)
+			# Its folders go too if they are empty, or one that was renamed to another case would have a twin.
+			while path != Locations.SNAPSHOTS and DirAccess.remove_absolute(path) == OK:
+				path = path.get_base_dir()

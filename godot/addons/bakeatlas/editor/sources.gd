@@ -67,8 +67,7 @@ static func in_model(model: String) -> Array[String]:
 		var uri: String = holder.get("uri", "")
 		if uri.is_empty() or uri.begins_with("data:"):
 			continue
-		# uri_decode would take a plus for a space, and uri_file_decode needs Godot 4.5.
-		var path: String = model.get_base_dir().path_join(uri.replace("+", "%2B").uri_decode()).simplify_path()
+		var path: String = model.get_base_dir().path_join(uri.uri_file_decode()).simplify_path()
 		if not path.begins_with("res://.."):
 			files.append(path)
 	return files

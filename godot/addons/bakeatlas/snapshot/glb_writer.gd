@@ -79,6 +79,16 @@ func to_bytes(record: Dictionary) -> PackedByteArray:
 	return _words([_MAGIC, 2, _HEADER_BYTES + chunks.size()]) + chunks
 
 
+## Whether a file that [method to_bytes] wrote has more than its record: a second chunk.
+static func has_meshes(path: String) -> bool:
+	var file: FileAccess = FileAccess.open(path, FileAccess.READ)
+	if file == null or file.get_32() != _MAGIC:
+		return false
+	file.seek(_HEADER_BYTES)
+	var text_bytes: int = file.get_32()
+	return file.get_32() == _JSON_CHUNK and file.get_position() + text_bytes < file.get_length()
+
+
 static func _words(values: PackedInt32Array) -> PackedByteArray:
 	return values.to_byte_array()
 

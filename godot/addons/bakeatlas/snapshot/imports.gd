@@ -2,6 +2,9 @@ extends RefCounted
 ## Tells whether the engine's imported copy of a file is that of the file as it is now. Only the editor
 ## imports, so a script would otherwise be handed an old texture without a word.
 
+const _POINTER_START: String = "version https://git-lfs"
+const _FAILED: String = "valid=false"
+
 
 ## With [param by_time], settings that were saved after the import count too. They may be unchanged,
 ## so that is a reason to let the editor look, and not to refuse.
@@ -23,3 +26,24 @@ static func is_current(path: String, by_time: bool) -> bool:
 	if by_time and FileAccess.get_modified_time(path + ".import") >= FileAccess.get_modified_time(stamp) + 1:
 		return false
 	return FileAccess.get_file_as_string(stamp).contains('source_md5="%s"' % FileAccess.get_md5(path))
+
+
+## Whether a checkout has left a Git LFS pointer in the file's place.
+static func is_pointer(path: String) -> bool:
+	var file: FileAccess = FileAccess.open(path, FileAccess.READ)
+	return file != null and file.get_buffer(_POINTER_START.length()) == _POINTER_START.to_ascii_buffer()
+
+
+static func has_failed(path: String) -> bool:
+	var settings: ConfigFile = ConfigFile.new()
+	return settings.load(path + ".import") == OK and not settings.get_value("remap", "valid", true)
+
+
+## The editor never tries a failed import again by itself, not even when the file has been repaired.
+static func forget_failure(path: String) -> void:
+	if not has_failed(path):
+		return
+	var text: String = FileAccess.get_file_as_string(path + ".import")
+	var file: FileAccess = FileAccess.open(path + ".import", FileAccess.WRITE)
+	if file != null:
+		file.store_string(text.replace(_FAILED, ""))

@@ -3,6 +3,7 @@ extends RefCounted
 ## changed. The baker's package `snapshot` reads this record, and takes the same checksums.
 
 const Sources := preload("../editor/sources.gd")
+const Imports := preload("imports.gd")
 
 ## Raised when the same files give another snapshot. The baker has the same number.
 const REVISION: int = 1
@@ -18,6 +19,8 @@ const _BLANKS: PackedByteArray = [9, 10, 13, 32]
 ## The files that the engine imports, and those that it needs and does not find.
 var imported: Array[String] = []
 var missing: Array[String] = []
+## The files that Git LFS has not fetched.
+var pointers: Array[String] = []
 
 var _sources: Dictionary[String, Dictionary] = {}
 
@@ -70,12 +73,14 @@ func _add_file(path: String) -> bool:
 	if _sources.has(path) or not path.begins_with("res://") or path.begins_with("res://.godot/"):
 		return false
 	_sources[path] = {"path": path, "sum": checksum(path)}
+	if Imports.is_pointer(path):
+		pointers.append(path)
 	return true
 
 
 ## Adds a file that the engine loads, and all that it loads in turn.
 func add_resource(path: String) -> void:
-	if path.get_extension().to_lower() in _SCRIPT_EXTENSIONS or not _add_file(path):
+	if path.get_extension().to_lower() in _SCRIPT_EXTENSIONS or not _add_file(path) or path in pointers:
 		return
 	if not FileAccess.file_exists(path):
 		missing.append(path)

@@ -16,6 +16,8 @@ const ScriptlessLoader := preload("scriptless_loader.gd")
 const Snapshot := preload("snapshot.gd")
 const Outcome := preload("outcome.gd")
 
+const _POINTER: String = '%s is only a Git LFS pointer: run "git lfs pull" to fetch the real file'
+
 var _log: EngineLog = EngineLog.new()
 
 
@@ -32,7 +34,7 @@ func _initialize() -> void:
 func _run() -> void:
 	var arguments: PackedStringArray = OS.get_cmdline_user_args()
 	var scenes: PackedStringArray = FileAccess.get_file_as_string(arguments[0]).split("\n", false)
-	if Outcome.IMPORTED not in arguments and Array(scenes).any(_may_need_import):
+	if Outcome.IMPORTED not in arguments and _prepare_import(scenes):
 		print(Outcome.MARK, Outcome.NEEDS_IMPORT)
 		quit()
 		return
@@ -46,16 +48,28 @@ func _run() -> void:
 	quit()
 
 
-static func _may_need_import(scene: String) -> bool:
-	var record: Record = Record.new(scene)
-	# A file that has moved is found by its UID once the editor has seen it.
-	return not record.missing.is_empty() or not record.imported.all(Imports.is_current.bind(true))
+## Returns whether the editor has to import the project first.
+static func _prepare_import(scenes: PackedStringArray) -> bool:
+	var is_needed: bool = false
+	for scene: String in scenes:
+		var record: Record = Record.new(scene)
+		# A file that has moved is found by its UID once the editor has seen it.
+		var is_imported: bool = record.missing.is_empty() and record.imported.all(Imports.is_current.bind(true))
+		if not is_imported and record.pointers.is_empty():
+			is_needed = true
+			for path: String in record.imported:
+				Imports.forget_failure(path)
+	return is_needed
 
 
 func _renew(scene: String) -> String:
 	# The checksums come first, so a file that is saved meanwhile leaves the snapshot stale.
 	var record: Record = Record.new(scene)
+	if not record.pointers.is_empty():
+		return Outcome.NOT_TAKEN + _POINTER % record.pointers[0]
 	for path: String in record.imported:
+		if Imports.has_failed(path):
+			return Outcome.NOT_TAKEN + "Godot could not import %s: repair it, and reimport it" % path
 		if not Imports.is_current(path, false):
 			return Outcome.NOT_TAKEN + "%s has changed since Godot imported it" % path
 	_log.clear(Logger.ERROR_TYPE_ERROR)
@@ -76,6 +90,9 @@ func _renew(scene: String) -> String:
 	var facts: Dictionary = {"revision": Record.REVISION, "scene": scene, "sources": record.to_json()}
 	if snapshot.error.is_empty():
 		return _save(scene, snapshot.writer.to_bytes(facts.merged({"warnings": snapshot.warnings})))
+	# The last good snapshot stays. It is stale, so nothing draws it, and it is right again if the change is undone.
+	if GlbWriter.has_meshes(Locations.snapshot(scene)):
+		return Outcome.NOT_TAKEN + snapshot.error
 	return _save(scene, GlbWriter.new().to_bytes(facts.merged({"error": snapshot.error})))
 
 
