@@ -19,7 +19,7 @@ public sealed record BakeOptions
     /// <summary>All definitions, the mods' too, if the game has read them itself. No definition file is then run.</summary>
     public IReadOnlyList<BakeDefinition>? Definitions { get; init; }
 
-    /// <summary>With <see cref="Definitions"/>, what bakeatlas.lua would return. Without it, that file is read.</summary>
+    /// <summary>With <see cref="Definitions"/>, settings that override those of bakeatlas.lua, field by field.</summary>
     public JsonObject? GameSettings { get; init; }
 
     /// <summary>The file to write, if not billboards.cache in the game's folder.</summary>

@@ -56,7 +56,8 @@ func (ld *loader) ids() (ids []string) {
 	return ids
 }
 
-// warnOfWrongTypes finds models that get no billboard because their type is misspelt or left out.
+// warnOfWrongTypes finds models that get no billboard because their type is misspelt or left out, or
+// because they stand in the place of their definition.
 func (ld *loader) warnOfWrongTypes() {
 	def, ok := ld.state.Globals.RawGetString("def").(*lua.LTable)
 	if !ok {
@@ -77,6 +78,13 @@ func (ld *loader) warnOfWrongTypes() {
 			ld.warn(at, "", fmt.Sprintf("def.%s has a model, but a definition needs a type and an id, such as def.object.palm", kind))
 		case kind != objectType && strings.TrimSuffix(lower, "s") == objectType && hasPlainModel(members):
 			ld.warn(at, "", fmt.Sprintf("def.%s gets no automatic billboards (did you mean def.object?)", kind))
+		case kind == objectType:
+			for id, content := range interpreter.Pairs(members) {
+				if isModelPath(value{LValue: content}) && len(ld.messages) < last {
+					ld.warn(ld.originOr(members, id, interpreter.Origin{}).Place, "",
+						fmt.Sprintf("def.object[%s] is ignored, because a definition is a table: write { model = %s }", show(id), show(content)))
+				}
+			}
 		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/bakeatlas/bakeatlas/internal/lua/interpreter"
-	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
 const (
@@ -147,6 +146,8 @@ func (t *table) definition(kind string) (d Definition) {
 	}
 	if hasModel {
 		d.Icon = t.icon(icon)
+	} else if isIconRequest(icon) {
+		t.warn(icon.Place, t.id, `icon is ignored without a model: add model = "..." to the definition`)
 	}
 	if kind == objectType && d.Mode == None {
 		if d.NoBillboard = "it has no model"; billboard.isOff() {
@@ -154,6 +155,9 @@ func (t *table) definition(kind string) (d Definition) {
 		}
 	}
 	if !d.wantsPicture() {
+		if hasModel && !billboard.isSet() && len(t.faults) == 0 && hook.Type() == lua.LTFunction {
+			t.warn(hook.Place, t.id, "onBake is not run, because only a def.object gets a picture without asking: add billboard = true, or an icon")
+		}
 		return Definition{NoBillboard: d.NoBillboard}
 	}
 	overridden := d.Billboard.Model.Path != ""
@@ -169,7 +173,9 @@ func (t *table) definition(kind string) (d Definition) {
 	if d.Billboard = d.Billboard.canonical(); d.Mode == None {
 		d.Billboard = Billboard{}
 	} else {
-		t.maxScale(t.field("spawn"), &d.MaxScale)
+		spawn := t.field("spawn")
+		t.maxScale(spawn, &d.MaxScale)
+		t.warnOfMisplaced(billboard, spawn)
 	}
 	if d.Billboard.Quality != "" && d.Billboard.Distance == 0 {
 		d.Billboard.Distance = t.config.Auto.Distance
@@ -184,25 +190,6 @@ func (t *table) definition(kind string) (d Definition) {
 }
 
 func (d *Definition) wantsPicture() bool { return d.Mode != None || d.Icon != nil }
-
-// warnOfMisspellings speaks up only where a key can hardly be one of the game's own.
-func (t *table) warnOfMisspellings(lacksModel bool) {
-	for _, key := range t.strayKeys() {
-		plain := strings.ReplaceAll(strings.ToLower(key.name), "_", "")
-		meant := ""
-		switch {
-		case plain == "onbake":
-			meant = "onBake"
-		case strings.HasPrefix(plain, "bi") && len(plain) <= len("billboard")+1:
-			meant, _ = diag.Nearest(plain, []string{"billboard"})
-		case lacksModel && isModelPath(key):
-			meant, _ = diag.Nearest(plain, []string{"model"})
-		}
-		if meant != "" {
-			t.warnOfKey(key, fmt.Sprintf(" (did you mean %q?)", meant))
-		}
-	}
-}
 
 func isModelPath(v value) bool {
 	text, _ := v.LValue.(lua.LString)

@@ -21,6 +21,8 @@ import (
 const (
 	maxFileBytes = 32 << 20
 	anyDepth     = math.MaxInt
+
+	hiddenExtension = "this file is not run: take .txt off its name, which Windows may hide"
 )
 
 // root is a mod's folder, or the game's, which has no name.
@@ -125,7 +127,7 @@ func (ld *loader) expand(r root, entry string) ([]string, error) {
 		case isLua(file) && matcher.MatchString(strings.TrimPrefix(file, name+"/")):
 			files = append(files, file)
 		case strings.HasSuffix(strings.ToLower(file), ".lua.txt"):
-			ld.warn(interpreter.Place{File: r.display(file)}, "", "this file is not run: take .txt off its name, which Windows may hide")
+			ld.warn(interpreter.Place{File: r.display(file)}, "", hiddenExtension)
 		}
 	}
 	return files, err

@@ -20,7 +20,7 @@ import (
 // handed is what a game hands over as JSON once it has run its own Lua. It is copied into tables, so
 // that the same code checks it as checks Lua's definitions.
 type handed struct {
-	// settings is nil if the game's bakeatlas.lua has them.
+	// settings override those of the game's bakeatlas.lua, and may be nil.
 	settings    any
 	definitions map[string]any
 }
@@ -31,10 +31,8 @@ func (ld *loader) loadHanded(ctx context.Context, in Input) error {
 	if err != nil {
 		return err
 	}
-	if h.settings == nil {
-		err = ld.loadGameSettings(ctx)
-	} else {
-		err = ld.applySettings(ctx, in.DefinitionsName, func(l *lua.LState) lua.LValue {
+	if err = ld.loadGameSettings(ctx); err == nil && h.settings != nil {
+		err = ld.applySettings(ctx, in.DefinitionsName, false, func(l *lua.LState) lua.LValue {
 			holder := ld.state.NewTable(0)
 			ld.state.Keep(holder)
 			ld.copyInto(holder, lua.LString("settings"), h.settings)

@@ -39,11 +39,14 @@ func TestHandedDefinitionsMeanWhatTheirLuaMeans(t *testing.T) {
 	equal(t, got.Settings.PageSize, 512)
 }
 
-func TestHandedSettingsReplaceTheGamesAndCanBeOverridden(t *testing.T) {
+func TestHandedSettingsOverrideTheGamesAndCanBeOverridden(t *testing.T) {
 	in := handing(`{"settings": {"compress": "bc3", "auto": {"distance": 70}}, "definitions": {}}`)
 	in.SettingsName, in.Settings = "low.lua", []byte(`return { compress = "bc7" }`)
 	s := loadInput(t, in).Settings
-	equal(t, []any{s.PageSize, s.Compress, s.Auto.Distance}, []any{2048, "bc7", 70.0})
+	equal(t, []any{s.PageSize, s.Compress, s.Auto.Distance}, []any{512, "bc7", 70.0})
+	for settings, want := range map[string]int{`{}`: 512, `[]`: 512, `null`: 512, `{"pageSize": 256}`: 256} {
+		equal(t, loadInput(t, handing(`{"settings": `+settings+`, "definitions": {}}`)).Settings.PageSize, want)
+	}
 }
 
 func TestAWrongHandedDefinitionFailsAlone(t *testing.T) {

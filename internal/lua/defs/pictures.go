@@ -1,6 +1,7 @@
 package defs
 
 import (
+	"fmt"
 	"path"
 
 	lua "github.com/yuin/gopher-lua"
@@ -39,22 +40,26 @@ func (r *reader) mode(v value, b *Billboard) Mode {
 
 // billboard reads the fields that the settings can have too.
 func (t *table) billboard(b *Billboard) {
-	if size := t.field("size"); size.is("auto") {
+	size, yaw, pitch, quality := t.field("size"), t.field("yaw"), t.field("pitch"), t.field("quality")
+	// A size or views from earlier settings would leave this quality nothing to choose.
+	if t.word(quality, &b.Quality, Low, Medium, High) && b.Chooses() {
+		b.Size, b.Views, b.Given.Views = 0, Single, false
+	}
+	if size.is("auto") {
 		b.Size = 0
 	} else {
 		t.integer(size, &b.Size, span{1, maxSizePixels}, `"auto" or `)
 	}
-	if yaw := t.field("yaw"); yaw.is("auto") {
+	if yaw.is("auto") {
 		b.Yaw, b.AutoYaw, b.YawGiven = 0, true, false
 	} else if _, isNumber := interpreter.Number(yaw.LValue); yaw.isSet() && !isNumber {
 		t.expected(yaw, `"auto" or a number`)
 	} else if t.number(yaw, &b.Yaw, span{-maxDegrees, maxDegrees}) {
 		b.AutoYaw, b.YawGiven = false, true
 	}
-	if t.number(t.field("pitch"), &b.Pitch, span{-90, 90}) {
+	if t.number(pitch, &b.Pitch, span{-90, 90}) {
 		b.Given.Pitch = true
 	}
-	t.word(t.field("quality"), &b.Quality, Low, Medium, High)
 	t.number(t.field("distance"), &b.Distance, span{minDistance, maxMetres})
 	t.number(t.field("brightness"), &b.Brightness, span{0, maxBrightness})
 	t.views(t.field("views"), b)
@@ -71,6 +76,11 @@ func (t *table) billboard(b *Billboard) {
 		}
 		if grid.isSet() && b.Views != Hemisphere && b.Views != Sphere {
 			t.warn(grid.Place, t.id, `billboard.grid has no effect without views = "hemisphere" or "sphere"`)
+		}
+		for _, angle := range []value{yaw, pitch} {
+			if angle.isSet() && (b.Views == Hemisphere || b.Views == Sphere) {
+				t.warn(angle.Place, t.id, fmt.Sprintf("%s has no effect with views = %q", angle.name, b.Views))
+			}
 		}
 	}
 }
@@ -125,12 +135,7 @@ func (r *reader) icon(v value) *Icon {
 	t.integer(t.field("size"), &icon.Size, span{1, maxSizePixels}, "")
 	t.number(t.field("brightness"), &icon.Brightness, span{0, maxBrightness})
 	t.triple(t.field("rotation"), &icon.Rotation, "xyz", span{-maxDegrees, maxDegrees}, "{x, y, z} in degrees")
-	// The game may keep fields of its own here.
-	for _, key := range t.strayKeys() {
-		if advice := didYouMean(key.name, t.asked); advice != "" {
-			t.warnOfKey(key, advice)
-		}
-	}
+	t.warnOfIconKeys()
 	return icon
 }
 
@@ -139,7 +144,15 @@ func (r *reader) maxScale(spawn value, target *float64) {
 	if spawn.Type() != lua.LTTable {
 		return
 	}
-	v := r.open(spawn, "").field("scaleRange")
+	fields := r.open(spawn, "")
+	v := fields.field("scaleRange")
+	if !v.isSet() {
+		for _, key := range fields.strayKeys() {
+			if plainName(key.name) == "scalerange" {
+				fields.warnOfKey(key, ` (did you mean "scaleRange"?)`)
+			}
+		}
+	}
 	ends := []value{v}
 	if _, isNumber := interpreter.Number(v.LValue); !isNumber {
 		t := r.open(v, "{least, greatest}")

@@ -50,9 +50,10 @@ func defaultConfig() config {
 func (ld *loader) loadGameSettings(ctx context.Context) error {
 	file, _, err := ld.roots[game].find(settingsFile)
 	if err == nil {
-		err = ld.applySettings(ctx, file, func(l *lua.LState) lua.LValue { return ld.runOnce(l, game, file) })
+		err = ld.applySettings(ctx, file, true, func(l *lua.LState) lua.LValue { return ld.runOnce(l, game, file) })
 	} else if errors.Is(err, fs.ErrNotExist) {
 		err = nil
+		ld.warnOfStraySettings()
 	} else {
 		err = ld.roots[game].unreadable(settingsFile, err)
 	}
@@ -63,18 +64,15 @@ func (ld *loader) loadOverrides(ctx context.Context, in Input) error {
 	if in.SettingsName == "" {
 		return nil
 	}
-	return ld.applySettings(ctx, in.SettingsName, func(l *lua.LState) lua.LValue {
+	return ld.applySettings(ctx, in.SettingsName, false, func(l *lua.LState) lua.LValue {
 		result := ld.runSource(l, game, in.SettingsName, in.Settings)
-		if result == lua.LNil {
-			ld.warn(interpreter.Place{File: in.SettingsName}, "", "this file sets nothing: end it with return { ... }")
-		}
 		ld.state.Keep(result)
 		return result
 	})
 }
 
 // applySettings lays what a file returns over the settings so far, field by field.
-func (ld *loader) applySettings(ctx context.Context, file string, run func(*lua.LState) lua.LValue) error {
+func (ld *loader) applySettings(ctx context.Context, file string, isGames bool, run func(*lua.LState) lua.LValue) error {
 	returned := value{Origin: interpreter.Origin{Place: interpreter.Place{File: file}}, name: "what the file returns"}
 	if err := ld.run(ctx, game, func(l *lua.LState) { returned.LValue = run(l) }); err != nil {
 		return err
@@ -86,6 +84,10 @@ func (ld *loader) applySettings(ctx context.Context, file string, run func(*lua.
 	}
 	if len(r.faults) > 0 {
 		return &Error{Message: r.faults[0]}
+	}
+	// The game's own file may be there only for its stand-ins.
+	if !ld.warnOfUnreturned(ctx, file, returned.LValue) && !returned.isSet() && (!isGames || !ld.hasStandIns()) {
+		ld.warn(returned.Place, "", "this file sets nothing: end it with return { ... }")
 	}
 	return nil
 }

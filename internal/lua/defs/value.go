@@ -23,6 +23,8 @@ type reader struct {
 	faults []diag.Message
 	// asker is the last root to set a field that says what to draw or how large, and editor the last to set any.
 	asker, editor int
+	// passive is for a look at tables that may not be ours. It calls no Lua, and marks no table as checked.
+	passive bool
 }
 
 // value is a field's value, with its name and its origin for messages.
@@ -95,6 +97,15 @@ func (t *table) item(index int) value {
 
 // lookUp is t[key] as the game sees it, so a definition can inherit from another by __index.
 func (r *reader) lookUp(from value, key lua.LValue, name string) value {
+	v, indexed := r.inherit(from, key, name)
+	if indexed != nil {
+		return r.compute(v, indexed, key)
+	}
+	return v
+}
+
+// inherit follows __index through tables. If it comes to a function, it gives that, and the table to call it for.
+func (r *reader) inherit(from value, key lua.LValue, name string) (v value, indexed *lua.LTable) {
 	const maxAncestors = 100
 	holder := from.LValue
 	for range maxAncestors {
@@ -103,17 +114,17 @@ func (r *reader) lookUp(from value, key lua.LValue, name string) value {
 			break
 		}
 		if found := t.RawGet(key); found != lua.LNil {
-			return value{found, r.originOr(t, key, from.Origin), name}
+			return value{found, r.originOr(t, key, from.Origin), name}, nil
 		}
 		metatable, ok := t.Metatable.(*lua.LTable)
 		if !ok {
 			break
 		}
 		if holder = metatable.RawGetString("__index"); holder.Type() == lua.LTFunction {
-			return r.compute(value{holder, from.Origin, name}, t, key)
+			return value{holder, from.Origin, name}, t
 		}
 	}
-	return value{lua.LNil, from.Origin, name}
+	return value{lua.LNil, from.Origin, name}, nil
 }
 
 func (ld *loader) originOr(t *lua.LTable, key lua.LValue, otherwise interpreter.Origin) interpreter.Origin {
@@ -126,7 +137,7 @@ func (ld *loader) originOr(t *lua.LTable, key lua.LValue, otherwise interpreter.
 // compute asks an __index function. One that raises an error for a field that it lacks gives nil.
 func (r *reader) compute(index value, t *lua.LTable, key lua.LValue) value {
 	result := value{lua.LNil, index.Origin, index.name}
-	if len(r.faults) > 0 {
+	if len(r.faults) > 0 || r.passive {
 		return result
 	}
 	err := r.callBack(r.ctx, index, func(l *lua.LState) {
@@ -143,7 +154,7 @@ func (r *reader) compute(index value, t *lua.LTable, key lua.LValue) value {
 func (t *table) strayKeys() []value {
 	const enough = 100
 	raw := t.LValue.(*lua.LTable)
-	if t.checked[raw] {
+	if t.checked[raw] || t.passive {
 		return nil
 	}
 	t.checked[raw] = true
