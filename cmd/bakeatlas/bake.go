@@ -45,10 +45,11 @@ func (c *bakeCommand) Validate() error {
 }
 
 func (c *bakeCommand) Run(ctx context.Context, out *output) error {
-	if err := c.readModList(); err != nil {
+	mods, err := c.mods()
+	if err != nil {
 		return err
 	}
-	options := c.options(out)
+	options := c.options(mods, out)
 	options.Force, options.Strict = c.Force, c.Strict
 	if c.Watch {
 		return c.watch(ctx, options, out)
@@ -112,10 +113,11 @@ type checkResult struct {
 }
 
 func (c *checkCommand) Run(ctx context.Context, out *output) error {
-	if err := c.readModList(); err != nil {
+	mods, err := c.mods()
+	if err != nil {
 		return err
 	}
-	result, err := bake.Check(ctx, c.options(out))
+	result, err := bake.Check(ctx, c.options(mods, out))
 	if err != nil {
 		return err
 	}

@@ -11,8 +11,6 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/bakeatlas/bakeatlas/bake"
-	"github.com/bakeatlas/bakeatlas/internal/input/gamefs"
-	"github.com/bakeatlas/bakeatlas/internal/input/plaintext"
 	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
@@ -30,7 +28,7 @@ type commandLine struct {
 type inputFlags struct {
 	Game     string   `arg:"" predictor:"folder" help:"The game's folder."`
 	Mod      []string `sep:"none" placeholder:"DIR" predictor:"folder" help:"A mod's folder. Repeat it, in load order."`
-	ModList  string   `placeholder:"FILE" predictor:"file" help:"A text file with more mods' folders, one a line."`
+	ModList  []string `sep:"none" placeholder:"FILE" predictor:"file" help:"A text file with more mods' folders, one a line. It can be repeated."`
 	Cache    string   `placeholder:"FILE" predictor:"file" help:"The cache (default: GAME/billboards.cache)."`
 	Settings string   `placeholder:"FILE" predictor:"file" help:"A Lua file whose settings override the game's."`
 	Res      []string `sep:"none" placeholder:"DIR|PCK" predictor:"file" help:"Where res:// is, if not GAME: a folder, a .pck, an executable with one inside, or a ZIP. Repeat it for patch and DLC packs, in load order."`
@@ -39,6 +37,9 @@ type inputFlags struct {
 	Jobs     uint16   `short:"j" placeholder:"N" help:"The most cores to use (default: all)."`
 
 	Definitions string `placeholder:"FILE" predictor:"file" help:"JSON definitions to bake, in place of the game's and the mods' Lua."`
+
+	// piped has the lists that can be read only once, by their paths.
+	piped map[string][]byte
 }
 
 // Validate is called by the parser.
@@ -52,27 +53,9 @@ func (f *inputFlags) Validate() error {
 	return nil
 }
 
-// readModList adds the listed mods to Mod. Hundreds of --mod do not fit Windows' command line.
-func (f *inputFlags) readModList() error {
-	if f.ModList == "" {
-		return nil
-	}
-	text, err := os.ReadFile(f.ModList)
-	if err != nil {
-		return fmt.Errorf("%s: the list of mods cannot be read: %w", f.ModList, gamefs.WithoutPath(err))
-	}
-	for line := range strings.Lines(string(plaintext.Decode(text))) {
-		// Windows' "Copy as path" adds quotes, which also keep spaces at the ends of a name.
-		if path := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(line), `"`), `"`); path != "" {
-			f.Mod = append(f.Mod, path)
-		}
-	}
-	return nil
-}
-
-func (f *inputFlags) options(out *output) bake.Options {
+func (f *inputFlags) options(mods []string, out *output) bake.Options {
 	options := bake.Options{
-		Game: f.Game, Mods: f.Mod, Cache: f.Cache, Settings: f.Settings, Base: f.Base,
+		Game: f.Game, Mods: mods, Cache: f.Cache, Settings: f.Settings, Base: f.Base,
 		Renderer: f.Renderer, Jobs: int(f.Jobs), Definitions: f.Definitions,
 		Progress: out.progress, Message: out.message,
 	}
@@ -80,6 +63,20 @@ func (f *inputFlags) options(out *output) bake.Options {
 		options.Res, options.Patches = res[0], res[1:]
 	}
 	return options
+}
+
+// refuseRepeats finds a flag with one value that is given twice. The parser would drop the first in silence.
+func refuseRepeats(parsed *kong.Context) error {
+	seen := map[*kong.Flag]bool{}
+	for _, step := range parsed.Path {
+		if flag := step.Flag; flag != nil && !flag.IsSlice() && !flag.IsBool() {
+			if seen[flag] {
+				return fmt.Errorf("--%s is given twice, and takes only one %s", flag.Name, flag.PlaceHolder)
+			}
+			seen[flag] = true
+		}
+	}
+	return nil
 }
 
 type jsonFlag struct {

@@ -44,6 +44,9 @@ func run(ctx context.Context, args []string) exitCode {
 		parser.Exit = func(int) { os.Exit(int(exitUsage)) }
 	}
 	parsed, err := parser.Parse(translateHabits(args))
+	if err == nil {
+		err = refuseRepeats(parsed)
+	}
 	if err != nil {
 		out.fail(explainUsage(parser, args, err))
 		fmt.Fprintln(out.stderr, `Run "bakeatlas --help" for usage.`)

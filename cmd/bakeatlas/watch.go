@@ -31,8 +31,9 @@ type watchingEvent struct {
 
 // round is the outcome of one bake under --watch.
 type round struct {
-	result *bake.Result
-	err    error
+	options bake.Options
+	result  *bake.Result
+	err     error
 	// messages end with that of err, if there is one.
 	messages []cache.Message
 	took     time.Duration
@@ -40,17 +41,15 @@ type round struct {
 
 // watch bakes at every change, until Ctrl-C, which is its ordinary end.
 func (c *bakeCommand) watch(ctx context.Context, options bake.Options, out *output) error {
-	inputs := slices.DeleteFunc(slices.Concat([]string{c.Game, c.Settings, c.Definitions, c.Base}, c.Res, c.Mod), func(path string) bool {
-		return path == "" || sources.IsImported(path)
-	})
-	watcher, err := watch.New(inputs, cmp.Or(c.Cache, filepath.Join(c.Game, bake.CacheName)))
+	options.Cache = cmp.Or(c.Cache, filepath.Join(c.Game, bake.CacheName))
+	watcher, err := watch.New(c.watched(options.Mods), options.Cache)
 	if err != nil {
 		return err
 	}
 	defer watcher.Close()
 	show := func(round) {}
 	if c.Serve {
-		live := preview.NewLive(c.title())
+		live := preview.NewLive(c.title(options.Mods))
 		server, err := loopback.Start(c.Port, live)
 		if err != nil {
 			return err
@@ -60,20 +59,43 @@ func (c *bakeCommand) watch(ctx context.Context, options bake.Options, out *outp
 		if c.Open && server.OpenBrowser() != nil {
 			out.message(cache.Message{Level: diag.Info, Text: "no browser could be started; open that address in one"})
 		}
-		show = func(r round) { r.showOn(live, options) }
+		show = func(r round) { r.showOn(live) }
 	}
-	if err := rebake(ctx, options, watcher, out, show); ctx.Err() == nil {
+	if err := c.rebake(ctx, options, watcher, out, show); ctx.Err() == nil {
 		return err
 	}
 	out.endProgress()
 	return nil
 }
 
+// watched lists all that a bake with these mods reads.
+func (c *bakeCommand) watched(mods []string) []string {
+	paths := slices.Concat([]string{c.Game, c.Settings, c.Definitions, c.Base}, c.Res, c.ModList, mods)
+	return slices.DeleteFunc(paths, func(path string) bool {
+		_, isPipe := c.piped[path]
+		return path == "" || isPipe || sources.IsImported(path)
+	})
+}
+
+// followMods reads the lists of mods again, and has the watcher follow what they name.
+func (c *bakeCommand) followMods(watcher *watch.Watcher) ([]string, error) {
+	for {
+		mods, err := c.mods()
+		if err != nil {
+			return nil, err
+		}
+		// A list that is saved while the watches move sends no event, so it is read once more.
+		if moved, err := watcher.Follow(c.watched(mods)); err != nil || !moved {
+			return mods, err
+		}
+	}
+}
+
 // title names what is being worked on: the last mod, or else the game.
-func (c *bakeCommand) title() string {
+func (c *bakeCommand) title(mods []string) string {
 	folder := c.Game
-	if len(c.Mod) > 0 {
-		folder = c.Mod[len(c.Mod)-1]
+	if len(mods) > 0 {
+		folder = mods[len(mods)-1]
 	}
 	if absolute, err := filepath.Abs(folder); err == nil {
 		folder = absolute
@@ -81,11 +103,11 @@ func (c *bakeCommand) title() string {
 	return filepath.Base(folder)
 }
 
-func rebake(ctx context.Context, options bake.Options, watcher *watch.Watcher, out *output, show func(round)) error {
+func (c *bakeCommand) rebake(ctx context.Context, options bake.Options, watcher *watch.Watcher, out *output, show func(round)) error {
 	var shown round
 	wrote := false
 	for change, woken := watch.Input, time.Now(); ; {
-		next := bakeRound(ctx, options, out)
+		next := c.bakeRound(ctx, options, watcher, out)
 		if next.err == nil {
 			options.Force = false
 			watcher.Wrote()
@@ -118,8 +140,8 @@ func rebake(ctx context.Context, options bake.Options, watcher *watch.Watcher, o
 	}
 }
 
-func bakeRound(ctx context.Context, options bake.Options, out *output) round {
-	var r round
+func (c *bakeCommand) bakeRound(ctx context.Context, options bake.Options, watcher *watch.Watcher, out *output) round {
+	r := round{options: options, result: &bake.Result{Cache: options.Cache}}
 	options.Message = func(m cache.Message) {
 		if m.Level == diag.Info {
 			out.message(m)
@@ -128,7 +150,11 @@ func bakeRound(ctx context.Context, options bake.Options, out *output) round {
 		}
 	}
 	start := time.Now()
-	if r.result, r.err = bake.Run(ctx, options); r.err != nil {
+	if options.Mods, r.err = c.followMods(watcher); r.err == nil {
+		r.options.Mods = options.Mods
+		r.result, r.err = bake.Run(ctx, options)
+	}
+	if r.err != nil {
 		r.messages = append(r.messages, failureMessage(r.err))
 	}
 	r.took = time.Since(start)
@@ -141,19 +167,19 @@ func (r round) failsUnlike(earlier round) bool {
 	})
 }
 
-func (r round) showOn(live *preview.Live, options bake.Options) {
+func (r round) showOn(live *preview.Live) {
 	if r.err != nil {
 		// The cache of an earlier run is what the game would still show.
 		if live.IsEmpty() {
 			if opened, err := cache.Open(r.result.Cache); err == nil {
-				live.Show(opened, options, nil)
+				live.Show(opened, r.options, nil)
 			}
 		}
 		live.Fail(r.err, r.messages[:len(r.messages)-1])
 	} else if opened, err := cache.Open(r.result.Cache); err != nil {
 		live.Fail(err, r.messages)
 	} else {
-		live.Show(opened, options, r.messages)
+		live.Show(opened, r.options, r.messages)
 	}
 }
 

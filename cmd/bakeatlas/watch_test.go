@@ -98,6 +98,32 @@ func TestWatchRebuildsADeletedCacheAndSeesAChangeThatSendsNoEvent(t *testing.T) 
 	w.wantPicture("user/a.cache", "object.a", plainCard(green()))
 }
 
+func TestWatchFollowsTheListOfMods(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, files{"game/defs/a.lua": oneObject, "game/m.glb": card(red()), "mods.txt": "b\n"})
+	for _, mod := range []string{"b", "c", "d"} {
+		w.write(files{mod + "/defs/a.lua": "def.object." + mod + " = { model = 'm.glb' }", mod + "/m.glb": card(green())})
+	}
+	command := w.command("bakeatlas", "game", "--watch", "--json", "--mod-list", "mods.txt", "--mod-list", "/dev/stdin")
+	command.Stdin = strings.NewReader("d\n")
+	s := start(t, command)
+	s.await(`"baked":\["object.a","object.b","object.d"\]`)
+
+	t.Log("one mod takes another's place, and is then edited")
+	w.write(files{"mods.txt": "c\n"})
+	s.await(`"baked":\["object.c"\].*"removed":\["object.b"\]`)
+	w.write(files{"c/m.glb": card(blue())})
+	s.await(`"baked":\["object.c"\]`)
+	w.wantPicture("game/billboards.cache", "object.c", plainCard(blue()))
+
+	t.Log("the list is gone for a while")
+	must(t, os.Remove(w.path("mods.txt")))
+	s.await("the list of mods cannot be read")
+	w.write(files{"mods.txt": "c\rb\r"})
+	s.await(`"baked":\["object.b"\],"kept":\["object.a","object.c","object.d"\]`)
+	s.interrupt(exitOK)
+}
+
 func download(t *testing.T, url string) string {
 	t.Helper()
 	response, err := http.Get(url)

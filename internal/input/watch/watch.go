@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -61,6 +62,16 @@ type Watcher struct {
 func New(paths []string, output string) (*Watcher, error) {
 	w := &Watcher{paths: paths, output: output, nextLook: time.NewTimer(lookInterval)}
 	return w, w.lay()
+}
+
+// Follow watches these paths from now on, and says whether they are others than before. If so, changes
+// since the last Wait are forgotten.
+func (w *Watcher) Follow(paths []string) (moved bool, err error) {
+	if slices.Equal(paths, w.paths) {
+		return false, nil
+	}
+	w.paths = paths
+	return true, w.lay()
 }
 
 // Close ends the watch.
@@ -161,12 +172,12 @@ func (w *Watcher) layIfReshaped() error {
 // lay starts afresh, because watches below a renamed folder would go on under its old name. A folder
 // that cannot be watched, as when the system's limit is used up, is left to the slow looks.
 func (w *Watcher) lay() error {
-	w.Close()
-	var err error
-	if w.notify, err = fsnotify.NewWatcher(); err != nil {
+	notify, err := fsnotify.NewWatcher()
+	if err != nil {
 		return fmt.Errorf("cannot watch for changes: %w", err)
 	}
-	w.named, w.reshaped = map[string]bool{}, false
+	w.Close()
+	w.notify, w.named, w.reshaped = notify, map[string]bool{}, false
 	for _, path := range w.paths {
 		path = locate(path)
 		w.addName(path)
