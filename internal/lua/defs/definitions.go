@@ -92,6 +92,7 @@ func (e entry) fullName() string {
 
 func (ld *loader) definitions(ctx context.Context) []Definition {
 	ld.warnOfWrongTypes()
+	ld.warnOfReturnedDefinitions()
 	entries := ld.entries()
 	definitions, byName := make([]Definition, 0, len(entries)), make(map[string]int, len(entries))
 	for _, e := range entries {

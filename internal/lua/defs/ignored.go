@@ -3,9 +3,11 @@ package defs
 import (
 	"context"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -155,5 +157,26 @@ func (ld *loader) warnOfStraySettings() {
 	}
 	if name, _, err := ld.roots[game].find(defaultFolder + "/" + settingsFile); err == nil {
 		ld.warn(interpreter.Place{File: name}, "", "settings in this file are ignored: move it up into the game's folder")
+	}
+}
+
+// warnOfReturnedDefinitions finds a game or a mod that defines nothing, because its files return their
+// definitions. One that does define some may keep such a list for the game.
+func (ld *loader) warnOfReturnedDefinitions() {
+	counts := sync.OnceValue(func() []int { counts, _ := ld.countDefinitions(); return counts })
+	searched := map[*lua.LTable]bool{}
+	for _, name := range slices.Sorted(maps.Keys(ld.modules)) {
+		m := ld.modules[name]
+		returned, isTable := m.result.(*lua.LTable)
+		if !isTable || m.required || searched[returned] {
+			continue
+		}
+		searched[returned] = true
+		for _, content := range interpreter.Pairs(returned) {
+			if member, ok := content.(*lua.LTable); (namesModel(returned) || ok && namesModel(member)) && counts()[m.owner] == 0 {
+				ld.warn(interpreter.Place{File: name}, "", "what this file returns is ignored: set each definition, as in def.object.palm = { ... }")
+				break
+			}
+		}
 	}
 }

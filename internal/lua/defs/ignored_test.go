@@ -38,6 +38,15 @@ func TestTheGamesOwnFieldsGetNoWarning(t *testing.T) {
 		def.object.version = "1.2"`))
 }
 
+func TestDefinitionsThatAreOnlyReturnedSaySo(t *testing.T) {
+	const list = `return { palm = { model = "m.glb" } }`
+	game := folder{"defs/a.lua": `def.object.a = { model = "m.glb" }`, "defs/the_games.lua": list}
+	for _, lua := range []string{list, `return { model = "m.glb" }`} {
+		contains(t, lines(load(t, game, script(lua)).Messages), "warning mod://one/defs/a.lua: what this file returns is ignored")
+	}
+	loadQuietly(t, game, folder{"defs/a.lua": list, "defs/b.lua": `def.object.a.model = require("defs.a").palm.model`})
+}
+
 func TestSettingsThatAreNotReturnedSaySo(t *testing.T) {
 	for lua, want := range map[string]string{
 		`billboard = { quality = "medium" }`:        ":1: the global billboard is ignored, because the settings are what this file returns: end it with return { billboard = ... }",

@@ -17,6 +17,9 @@ import (
 type module struct {
 	// result is nil until the file has run to its end.
 	result lua.LValue
+	owner  int
+	// required says that Lua has asked for the result. That of a definition file is otherwise dropped.
+	required bool
 }
 
 func (ld *loader) openModules(l *lua.LState) {
@@ -45,7 +48,7 @@ func (ld *loader) runOnce(l *lua.LState, owner int, file string, arguments ...lu
 		}
 		return m.result
 	}
-	m := &module{}
+	m := &module{owner: owner}
 	ld.remember(name, m)
 	defer func() {
 		if m.result == nil {
@@ -102,7 +105,8 @@ func (ld *loader) require(l *lua.LState) int {
 	}
 	// Files are remembered by their path, not in package.loaded: two mods can each have a "util".
 	at := ld.findFile(name, ld.moduleFiles(name))
-	if module = ld.runOnce(l, at.owner, at.path, l.Get(1)); module == lua.LNil {
+	module = ld.runOnce(l, at.owner, at.path, l.Get(1))
+	if ld.modules[ld.roots[at.owner].display(at.path)].required = true; module == lua.LNil {
 		module = registered("loaded")
 	}
 	if module == lua.LNil {
@@ -123,10 +127,12 @@ func (ld *loader) doFile(l *lua.LState) int {
 	name := interpreter.CheckString(l, 1)
 	at := ld.findFile(name, []string{name})
 	result := ld.runFile(l, at.owner, at.path)
-	if display := ld.roots[at.owner].display(at.path); ld.modules[display] == nil {
-		ld.remember(display, &module{result})
+	display := ld.roots[at.owner].display(at.path)
+	if ld.modules[display] == nil {
+		ld.remember(display, &module{result: result})
 		ld.state.Keep(result)
 	}
+	ld.modules[display].required = true
 	return interpreter.Results(l, result)
 }
 
