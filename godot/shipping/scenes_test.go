@@ -148,8 +148,9 @@ func TestACommittedSnapshotOutlivesAFault(t *testing.T) {
 
 	t.Log("its folder is renamed to another letter case")
 	must(t, os.Rename(path("models/aspen"), path("models/Aspen")))
-	write(t, path("models/Aspen/aspen.tscn"), strings.ReplaceAll(saved, "models/aspen/", "models/Aspen/"))
-	wantLine(t, project.Script(t, godottest.Compatibility, bakeScript, "--strict", "--game="+project.Dir), "0 failed")
+	wantLine(t, project.Script(t, godottest.Headless, bakeScript, "--strict", "--game="+project.Dir), "0 baked", "0 failed")
+	must(t, os.Remove(path("billboards.snapshots/models/Aspen/aspen.tscn.glb")))
+	wantFailure("object.aspen", "res://models/aspen/", "is missing")
 }
 
 // addTower adds a definition whose model has no snapshot yet.

@@ -95,6 +95,8 @@ func (s *Surveyor) whyStale(m Model, record snapshot.Record) string {
 			// An installed game need not have its sources, and a checkout may not have been imported yet.
 		case now == sources.Missing:
 			return then.Path + " is missing"
+		case then.Sum == sources.Missing && record.Error != "" && s.files.Canonical(then.Path) != then.Path:
+			// Godot minds letter case, so the error still holds.
 		case then.Sum == sources.Missing:
 			return then.Path + " appeared"
 		case strings.HasPrefix(now, unreadable):

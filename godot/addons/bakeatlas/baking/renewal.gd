@@ -24,7 +24,6 @@ var _lines: PackedStringArray
 ## Ends in a call of [method poll], if not at once. [param inputs] are the baker's arguments that name
 ## the game, its mods and the cache. The editor keeps a project imported; [param may_import] is for others.
 func run(inputs: PackedStringArray, may_import: bool) -> void:
-	# This comes first, because the baker takes an orphan for the snapshot of a scene that differs only in case.
 	_remove_orphans()
 	if await _take(await _stale_scenes(inputs), not may_import):
 		await _run_engine(["--headless", "--import"])
@@ -127,10 +126,33 @@ func _outcomes() -> PackedStringArray:
 	return outcomes
 
 
-## Removes the snapshots of scenes that are gone. One that no definition names may still serve a mod.
+## Removes the snapshots of scenes that are gone. One that no definition names may still serve a mod. The
+## baker ignores letter case, so the snapshot of a scene that has changed only that moves with it.
 static func _remove_orphans() -> void:
 	for path: String in Sources.snapshots():
-		if not FileAccess.file_exists(Locations.scene_of(path)):
-			# Its folders go too if they are empty, or one that was renamed to another case would have a twin.
-			while path != Locations.SNAPSHOTS and DirAccess.remove_absolute(path) == OK:
-				path = path.get_base_dir()
+		if FileAccess.file_exists(Locations.scene_of(path)):
+			continue
+		var scene: String = _find_in_any_case(Locations.scene_of(path))
+		if scene.is_empty() or FileAccess.file_exists(Locations.snapshot(scene)):
+			DirAccess.remove_absolute(path)
+		else:
+			DirAccess.make_dir_recursive_absolute(Locations.snapshot(scene).get_base_dir())
+			DirAccess.rename_absolute(path, Locations.snapshot(scene))
+		# An empty folder would stay as the twin of the renamed one.
+		var folder: String = path.get_base_dir()
+		while folder != Locations.SNAPSHOTS and DirAccess.remove_absolute(folder) == OK:
+			folder = folder.get_base_dir()
+
+
+## Empty if there is no such file.
+static func _find_in_any_case(path: String) -> String:
+	var found: String = "res://"
+	for part: String in path.trim_prefix(found).split("/"):
+		if not DirAccess.dir_exists_absolute(found):
+			return ""
+		var names: Array = Array(DirAccess.get_directories_at(found) + DirAccess.get_files_at(found))
+		var index: int = names.find_custom(func(name: String) -> bool: return name.nocasecmp_to(part) == 0)
+		if index < 0:
+			return ""
+		found = found.path_join(str(names[index]))
+	return found
