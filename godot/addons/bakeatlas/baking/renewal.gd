@@ -24,13 +24,10 @@ var _lines: PackedStringArray
 ## Ends in a call of [method poll], if not at once. [param inputs] are the baker's arguments that name
 ## the game, its mods and the cache. The editor keeps a project imported; [param may_import] is for others.
 func run(inputs: PackedStringArray, may_import: bool) -> void:
-	var scenes: PackedStringArray = await _stale_scenes(inputs)
-	if not scenes.is_empty() and not ClassDB.class_exists(&"Logger"):
-		problems.append("taking snapshots needs Godot 4.5 or later")
-	elif await _take(scenes, not may_import):
+	_remove_orphans()
+	if await _take(await _stale_scenes(inputs), not may_import):
 		await _run_engine(["--headless", "--import"])
 		await _take(await _stale_scenes(inputs), true)
-	_remove_orphans()
 
 
 func poll() -> void:
@@ -129,8 +126,33 @@ func _outcomes() -> PackedStringArray:
 	return outcomes
 
 
-## Removes the snapshots of scenes that are gone. One that no definition names may still serve a mod.
+## Removes the snapshots of scenes that are gone. One that no definition names may still serve a mod. The
+## baker ignores letter case, so the snapshot of a scene that has changed only that moves with it.
 static func _remove_orphans() -> void:
 	for path: String in Sources.snapshots():
-		if not FileAccess.file_exists(Locations.scene_of(path)):
+		if FileAccess.file_exists(Locations.scene_of(path)):
+			continue
+		var scene: String = _find_in_any_case(Locations.scene_of(path))
+		if scene.is_empty() or FileAccess.file_exists(Locations.snapshot(scene)):
 			DirAccess.remove_absolute(path)
+		else:
+			DirAccess.make_dir_recursive_absolute(Locations.snapshot(scene).get_base_dir())
+			DirAccess.rename_absolute(path, Locations.snapshot(scene))
+		# An empty folder would stay as the twin of the renamed one.
+		var folder: String = path.get_base_dir()
+		while folder != Locations.SNAPSHOTS and DirAccess.remove_absolute(folder) == OK:
+			folder = folder.get_base_dir()
+
+
+## Empty if there is no such file.
+static func _find_in_any_case(path: String) -> String:
+	var found: String = "res://"
+	for part: String in path.trim_prefix(found).split("/"):
+		if not DirAccess.dir_exists_absolute(found):
+			return ""
+		var names: Array = Array(DirAccess.get_directories_at(found) + DirAccess.get_files_at(found))
+		var index: int = names.find_custom(func(name: String) -> bool: return name.nocasecmp_to(part) == 0)
+		if index < 0:
+			return ""
+		found = found.path_join(str(names[index]))
+	return found
