@@ -118,32 +118,6 @@ func TestABaseIsNeverWrittenAndABadOneIsOnlyAWarning(t *testing.T) {
 	g.wantMessage(g.settled(), "warning", "absent.cache")
 }
 
-func TestAnotherVersionsPicturesAreNotDroppedIfTheyCannotBeDrawnAgain(t *testing.T) {
-	for _, holder := range []string{"base", "cache"} {
-		g := newGame(t, islandFiles())
-		older := newRun(g.options)
-		older.revision = "0"
-		must(older.execute(t.Context(), (*run).bake))
-		if g.options.Base = g.path("base.cache"); holder == "base" {
-			g.ok(os.Rename(g.options.Cache, g.options.Base))
-		}
-		g.remove("models/rock.glb")
-		before := g.bytes()
-		_, checkErr := Check(t.Context(), g.options)
-		_, bakeErr := g.run()
-		for _, err := range []error{checkErr, bakeErr} {
-			if err == nil || !strings.Contains(err.Error(), "another version") || !strings.Contains(err.Error(), "rock.glb") {
-				t.Errorf("with the pictures in the %s, the error is %v", holder, err)
-			}
-		}
-		if !bytes.Equal(g.bytes(), before) {
-			t.Errorf("with the pictures in the %s, the cache was written", holder)
-		}
-		g.options.Force = true
-		g.wantNames("failed by force", g.bake().Failed, "object.rock")
-	}
-}
-
 func TestACacheOfTheFirstReleaseIsBakedAgainAndSaysWhy(t *testing.T) {
 	g := newGame(t, islandFiles())
 	g.ok(os.WriteFile(g.options.Cache, must(os.ReadFile(must(filepath.Glob("../testdata/format1/*.cache"))[0])), 0o600))

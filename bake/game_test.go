@@ -2,6 +2,7 @@ package bake
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -16,6 +17,7 @@ import (
 	"testing"
 
 	"github.com/bakeatlas/bakeatlas/cache"
+	"github.com/bakeatlas/bakeatlas/internal/input/sources"
 	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 )
 
@@ -58,6 +60,8 @@ type game struct {
 	options Options
 	// interfere, if set, may fail an operation, or do something just before it.
 	interfere func(operation string) error
+	// revision, if set, makes it another version that bakes the game.
+	revision string
 
 	mutex      sync.Mutex
 	operations []string
@@ -131,7 +135,13 @@ func (g *game) count(prefix string) (n int) {
 	return n
 }
 
-func (g *game) run() (*Result, error) { return Run(context.Background(), g.watched()) }
+func (g *game) execute(phases func(*run, context.Context, *sources.Roots) (*Result, error)) (*Result, error) {
+	r := newRun(g.watched())
+	r.revision = cmp.Or(g.revision, r.revision)
+	return r.execute(context.Background(), phases)
+}
+
+func (g *game) run() (*Result, error) { return g.execute((*run).bake) }
 
 func (g *game) bake() *Result {
 	g.t.Helper()
@@ -142,7 +152,7 @@ func (g *game) bake() *Result {
 
 func (g *game) check() *Result {
 	g.t.Helper()
-	result, err := Check(context.Background(), g.watched())
+	result, err := g.execute((*run).check)
 	g.ok(err)
 	return result
 }

@@ -33,7 +33,8 @@ type Options struct {
 	// .zip can stand for one.
 	Patches []string
 	// Base is the cache that the game shipped with, or the folder that holds it as CacheName. Its
-	// sprites are reused, and it is never written. A path with res:// is read from the packs.
+	// sprites are reused, and it is never written. A path with res:// is read from the packs. The
+	// CacheName in each pack is a base too, and a patch's outranks this one.
 	Base string
 	// Renderer is Native, which is also what the empty string means, or Fauxgl.
 	Renderer string
@@ -72,9 +73,11 @@ type Result struct {
 	// gave them, and Removed no longer want either. Check leaves these and Updated empty.
 	Baked, Kept, Removed []string
 	// Updated are those that a running game has to load again: their entry is new, different or gone,
-	// against the old cache, or against the base if there was none.
+	// against the old cache, or against Options.Base if there was none. Against one that is damaged or
+	// another version's, every entry is.
 	Updated []string
-	// Failed have no sprite because of an error.
+	// Failed do not have what they ask for, because of an error. They have no sprite, except that a model
+	// which is not shipped keeps those that the game came with.
 	Failed []string
 	// Snapshots names no definitions, but the res:// models whose snapshot is missing or out of date.
 	// The Godot addon takes those.

@@ -97,6 +97,9 @@ func (r *run) compare(surveyor *survey.Surveyor, facts survey.Facts, plans []pla
 // conclude gives the part of the result that a bake and a check share. It holds the pages to a budget
 // that is not 0.
 func (r *run) conclude(next *update.Next, budget int64) (*Result, error) {
+	if err := next.RefuseToLose(); err != nil {
+		return nil, err
+	}
 	if r.log = next.Log; budget > 0 {
 		r.log = r.log.Join(diag.Log{Temporary: plan.Overrun(budget, next.Layout().Pages)})
 	}

@@ -34,7 +34,7 @@ public sealed record BakeOptions
     /// <summary>The patch and DLC packs that the game loads over res://, in load order.</summary>
     public IReadOnlyList<string> Patches { get; init; } = [];
 
-    /// <summary>The cache that the game shipped with.</summary>
+    /// <summary>The cache that the game shipped with. Those in the packs serve too, and a patch's outranks this one.</summary>
     public string? Base { get; init; }
 
     /// <summary>Ignores the old cache.</summary>

@@ -38,7 +38,7 @@ public sealed class BakeResult
     /// <summary>Why the run failed or was refused. Otherwise empty.</summary>
     public string Error { get; internal set; } = "";
 
-    /// <summary>What differs from the cache that the game had before.</summary>
+    /// <summary>What differs from the cache that the game had before: all, if that was damaged or another version's.</summary>
     public IReadOnlyList<string> Changed { get; internal set; } = [];
 
     /// <summary>What was drawn anew.</summary>
@@ -50,7 +50,7 @@ public sealed class BakeResult
     /// <summary>What has no sprite any more.</summary>
     public IReadOnlyList<string> Removed { get; internal set; } = [];
 
-    /// <summary>What has no sprite because of an error.</summary>
+    /// <summary>What an error has left without a sprite or, if its model is not shipped, with the one that the game came with.</summary>
     public IReadOnlyList<string> Failed { get; internal set; } = [];
 
     /// <summary>From a check: why each definition is out of date.</summary>

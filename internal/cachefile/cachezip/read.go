@@ -174,6 +174,14 @@ func (a *Archive) Member(name string, checksum uint32) (Member, bool) {
 	return Member{}, false
 }
 
+// First returns the first whole member of that name.
+func (a *Archive) First(name string) (Member, bool) {
+	if !a.Has(name) {
+		return Member{}, false
+	}
+	return a.members[name][0], true
+}
+
 // Bytes unpacks the first member of that name, as Member.Bytes does.
 func (a *Archive) Bytes(name string, limit int64) ([]byte, error) {
 	if !a.Has(name) {

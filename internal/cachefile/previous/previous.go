@@ -2,12 +2,11 @@
 package previous
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"os"
+	"sync"
 
-	"github.com/bakeatlas/bakeatlas/cache"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/codec"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/spritepages"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/state"
@@ -31,6 +30,9 @@ type Cache struct {
 
 	file    *os.File
 	content *io.SectionReader
+
+	readPublic sync.Once
+	seen       public
 }
 
 // Open never returns nil, and its errors do not name the file. Damage is a Problem, not an error.
@@ -44,10 +46,10 @@ func Open(location string) (*Cache, error) {
 	return c, nil
 }
 
-// Parse is Open for a cache that is in memory.
-func Parse(content []byte) (*Cache, error) {
+// Read is Open for a cache that is inside a pack.
+func Read(content *io.SectionReader) (*Cache, error) {
 	c := &Cache{}
-	if err := c.openSprites(bytes.NewReader(content), int64(len(content))); err != nil {
+	if err := c.openSprites(content, content.Size()); err != nil {
 		return &Cache{}, err
 	}
 	c.decode()
@@ -88,17 +90,6 @@ func (c *Cache) openSprites(r io.ReaderAt, size int64) (err error) {
 	c.content = io.NewSectionReader(r, 0, size)
 	c.Sprites, err = spritepages.Open(r, size)
 	return err
-}
-
-// Manifest reads what a game sees of the cache, which is all that can be known of another version's. It is
-// empty unless the file is open and whole.
-func (c *Cache) Manifest() cache.Manifest {
-	if c.content != nil {
-		if whole, err := cache.Read(c.content, c.content.Size()); err == nil {
-			return whole.Manifest
-		}
-	}
-	return cache.Manifest{}
 }
 
 // Close may be called more than once, and on nil. The records stay, but no pixels can be read after it.

@@ -65,10 +65,10 @@ func (r *record) cellSizes(encoding atlas.Encoding) []image.Point {
 }
 
 // decode reports whether the bytes are an index whose cells can be cut from its pages.
-func (x *index) decode(content []byte) bool {
-	if !codec.Decode(content, x.walk) {
-		return false
-	}
+func (x *index) decode(content []byte) bool { return codec.Decode(content, x.walk) && x.check() }
+
+// check reports whether the cells can be cut from the pages, and counts the sprites of each.
+func (x *index) check() bool {
 	room := make([]int, len(x.pages))
 	for i, page := range x.pages {
 		if !page.kind.valid() || len(page.checksums) != len(page.kind.planes()) || !page.aligned(page.size) {

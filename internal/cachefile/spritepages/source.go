@@ -29,7 +29,14 @@ type Source struct {
 	// whole has the sprites whose pages are whole.
 	whole  map[string]*record
 	damage string
+
+	archive *cachezip.Archive
+	// parts is set in a Source that Join made.
+	parts []*Source
 }
+
+// Join returns a Source with the sprites of all of these, and nothing else.
+func Join(parts ...*Source) *Source { return &Source{parts: parts} }
 
 // Open verifies a cache, and r must stay readable until the last Write has returned. The error wraps
 // cache.ErrNotCache for some other kind of file, or cache.ErrNewer, or is r's own. Damage, an empty
@@ -39,7 +46,7 @@ func Open(r io.ReaderAt, size int64) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{}
+	s := &Source{archive: archive}
 	var lost []string
 	if !archive.Has(cachezip.ManifestName) {
 		lost = append(lost, cachezip.ManifestName)
@@ -123,9 +130,16 @@ func (s *Source) State() []byte {
 
 // Sprite returns nil unless the sprite is stored and whole. It reads no pixels.
 func (s *Source) Sprite(key string) *Sprite {
-	if s == nil || s.whole[key] == nil {
+	if s == nil {
 		return nil
 	}
-	stored := s.whole[key]
-	return &Sprite{record: stored, kind: s.index.pages[stored.page].kind, from: s}
+	if stored := s.whole[key]; stored != nil {
+		return &Sprite{record: stored, kind: s.index.pages[stored.page].kind, from: s}
+	}
+	for _, part := range s.parts {
+		if found := part.Sprite(key); found != nil {
+			return found
+		}
+	}
+	return nil
 }

@@ -90,6 +90,9 @@ type Recipe struct {
 	Level float64
 }
 
+// IsStandIn says, of a picture that has a key, that it was taken from a base as it was. It has no recipe then.
+func (r Recipe) IsStandIn() bool { return r.Size == 0 }
+
 func (r *Recipe) walk(c *codec.Codec) {
 	c.Bools(&r.Icon, &r.AutoYaw, &r.AnyYaw, &r.Top, &r.Relit, &r.Compact)
 	codec.Ints(c, &r.Size, &r.Count, &r.Grid)

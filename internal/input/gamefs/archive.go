@@ -32,7 +32,7 @@ func readArchive(r io.ReaderAt, size int64) (*node, error) {
 	}
 	for _, file := range files {
 		t.add(file.Name, file.Size, file.Change, file.Err, func() (io.ReadCloser, error) {
-			return io.NopCloser(io.NewSectionReader(r, file.Offset, file.Size)), nil
+			return section{io.NewSectionReader(r, file.Offset, file.Size)}, nil
 		})
 	}
 	if len(t.nodes) > maxNodes {

@@ -36,6 +36,9 @@ type FS struct {
 }
 
 func newFS(layers ...*node) *FS {
+	for pack, layer := range layers {
+		layer.pack = pack
+	}
 	top := overlay(layers)
 	top.name = "."
 	return &FS{top}

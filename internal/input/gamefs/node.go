@@ -29,6 +29,9 @@ type node struct {
 	// change is what a pack's file does to that of an earlier pack. patches marks a folder that may hold such.
 	change  pck.Change
 	patches bool
+	// pack is as in Version. replaced is the file that the earlier packs have under this name.
+	pack     int
+	replaced *node
 
 	once       sync.Once
 	listErr    error

@@ -15,7 +15,7 @@ const errNothingToPatch refusal = "stored only as a patch to another pack: name 
 // with exactly its name.
 func overlay(layers []*node) *node {
 	return &node{stored: layers[0].stored, list: func() ([]*node, error) {
-		if len(layers) == 1 && !layers[0].patches {
+		if len(layers) == 1 && !layers[0].patches && layers[0].pack == 0 {
 			return layers[0].list()
 		}
 		versions := map[string][]*node{}
@@ -25,6 +25,7 @@ func overlay(layers []*node) *node {
 				return nil, err
 			}
 			for _, child := range children {
+				child.pack = layer.pack
 				versions[child.stored] = append(versions[child.stored], child)
 			}
 		}
@@ -49,14 +50,15 @@ func newest(versions []*node) *node {
 		return overlay(slices.DeleteFunc(versions, func(n *node) bool { return !n.IsDir() }))
 	case last.change == pck.Removal:
 		return nil
-	case last.change == pck.Delta && last.err == nil:
-		return patched(newest(versions[:len(versions)-1]), last)
+	}
+	if last.replaced = newest(versions[:len(versions)-1]); last.change == pck.Delta && last.err == nil {
+		return patched(last.replaced, last)
 	}
 	return last
 }
 
 func patched(old, delta *node) *node {
-	file := &node{stored: delta.stored, err: errNothingToPatch}
+	file := &node{stored: delta.stored, err: errNothingToPatch, pack: delta.pack, replaced: old}
 	if old == nil || old.IsDir() {
 		return file
 	}

@@ -62,8 +62,10 @@ type Roots struct {
 	project   *project.Project
 	// resIsPack says that res:// is an exported game.
 	resIsPack bool
-	byPrefix  map[string]*root
-	group     *gamefs.Group
+	// packs has the location of res://, and then those of its patches.
+	packs    []string
+	byPrefix map[string]*root
+	group    *gamefs.Group
 	// siblings has, for each folder that was listed, the names in it by their folded spelling.
 	siblings map[string]map[string][]string
 }
@@ -117,11 +119,14 @@ func (r *Roots) openGame(gameFolder, resFolder string, patches []string) error {
 	}
 	r.game, r.res = r.name(game, ""), r.name(res, resScheme)
 	r.project = project.New(res.FS)
-	r.resIsPack = slices.ContainsFunc(append([]string{resFolder}, patches...), func(location string) bool {
-		info, err := os.Stat(location)
-		return err == nil && !info.IsDir()
-	})
+	r.packs = append([]string{resFolder}, patches...)
+	r.resIsPack = slices.ContainsFunc(r.packs, isFile)
 	return nil
+}
+
+func isFile(location string) bool {
+	info, err := os.Stat(location)
+	return err == nil && !info.IsDir()
 }
 
 func (r *Roots) open(location string, patches ...string) (root, error) {

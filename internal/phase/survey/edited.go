@@ -31,13 +31,20 @@ func texturesIn(cache *previous.Cache) map[string]sources.Source {
 // findTextures hashes the files that a request's edits name, and notes the sums in them. It reports false
 // if the request fails. A file of the game's that is not shipped counts as the base has it.
 func (s *Surveyor) findTextures(r *Request, inBase map[string]sources.Source) bool {
+	find := func(name string) sources.Source {
+		file := s.files.Hash(name)
+		then := inBase[gamefs.Fold(file.Name)]
+		if exported, known := s.bases.Exported[gamefs.Fold(cmp.Or(then.Name, file.Name))]; known {
+			then.Name, then.Sum = exported.Name, exported.Sum
+		}
+		if then.Exists() && s.isUnshipped(file) {
+			file, r.Unshipped = then, cmp.Or(r.Unshipped, then.Name)
+		}
+		return file
+	}
 	for _, edit := range modeledit.Files(r.Edits) {
 		asked := edit.Texture.File
-		file, find := s.files.Hash(asked), s.files.Hash
-		if then := inBase[gamefs.Fold(file.Name)]; file.Sum == sources.Missing && then.Exists() && s.input.Roots.MayBeUnshipped(file.Name) {
-			file, r.Unshipped = then, then.Name
-			find = func(name string) sources.Source { return inBase[gamefs.Fold(name)] }
-		}
+		file := find(asked)
 		// A path's letter case must not show in the cache, but an exported game needs the uid.
 		if file.Asked = ""; sources.IsUID(asked) {
 			file.Asked = asked

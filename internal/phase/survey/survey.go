@@ -53,15 +53,19 @@ type Facts struct {
 	Definitions []defs.Definition
 	Models      []Model
 	// Old is the cache that will be replaced, and is empty under Force. Shown is the one that a running
-	// game may have loaded, whose pixels cannot be read.
+	// game may have loaded. Base joins what this version can use of Bases.
 	Old, Base, Shown *previous.Cache
-	Log              diag.Log
+	Bases            previous.Bases
+	// Unreadable names a cache that may have the only pictures of a model, and says why it cannot be read.
+	Unreadable string
+	Log        diag.Log
 }
 
 // Close closes the caches' files.
 func (f Facts) Close() {
-	f.Old.Close()
-	f.Base.Close()
+	for _, c := range append([]*previous.Cache{f.Old, f.Shown}, f.Bases.Caches...) {
+		c.Close()
+	}
 }
 
 // Surveyor reads the files of one run. Its methods may be called from several goroutines.
@@ -69,6 +73,8 @@ type Surveyor struct {
 	input    Input
 	files    *sources.Files
 	textures *textures.Decoder
+	// bases is set once Run has opened the caches.
+	bases previous.Bases
 	// checksums are those of the files that snapshots came from.
 	checksums *cores.Memo[snapshot.Source, string]
 
@@ -117,7 +123,8 @@ func (s *Surveyor) Run(ctx context.Context) (facts Facts, err error) {
 				said = append(said, defs.LeftOut(mod, why))
 			}
 			facts.Log = facts.Log.Join(logOf(lua)).Join(diag.Log{Stored: said}).Join(s.unshippedLog(facts))
-			return facts, cmp.Or(err, s.refuseToLose(facts))
+			s.keepLight(&facts)
+			return facts, err
 		}
 		maps.Copy(refused, verdict.refused)
 		maps.Copy(weighed, verdict.weighed)

@@ -16,25 +16,30 @@ type Changes struct {
 func (n *Next) Changes() Changes {
 	c := Changes{[]string{}, []string{}, []string{}, []string{}}
 	shown := n.facts.Shown
-	for _, now := range n.today.Definitions {
+	// A game could open nothing of a damaged cache, whatever its records say.
+	var whole state.Index
+	if shown.Problem == "" {
+		whole = shown.Index
+	}
+	for i, now := range n.today.Definitions {
 		if !now.HasEntry() {
 			continue
 		}
 		isBaked := n.gotNewPixels(now)
 		if isBaked {
 			c.Baked = append(c.Baked, now.Name)
-		} else {
+		} else if !n.hasFailure(&n.facts.Definitions[i]) {
 			c.Kept = append(c.Kept, now.Name)
 		}
-		if then := shown.Definition[now.Name]; isBaked || then.Keys() != now.Keys() || then.DistanceInTexels != now.DistanceInTexels || then.Distance != now.Distance {
+		if then := whole.Definition[now.Name]; isBaked || then.Keys() != now.Keys() || then.DistanceInTexels != now.DistanceInTexels || then.Distance != now.Distance {
 			c.Updated = append(c.Updated, now.Name)
 		}
 	}
-	for _, then := range shown.Definitions {
-		if now := n.today.Definition[then.Name]; then.HasEntry() && !now.HasEntry() {
-			c.Updated = append(c.Updated, then.Name)
+	for _, name := range shown.Names() {
+		if now := n.today.Definition[name]; !now.HasEntry() {
+			c.Updated = append(c.Updated, name)
 			if now == nil || !now.Failed {
-				c.Removed = append(c.Removed, then.Name)
+				c.Removed = append(c.Removed, name)
 			}
 		}
 	}
@@ -45,8 +50,8 @@ func (n *Next) Changes() Changes {
 // gotNewPixels is also true of a definition that now shares another's sprite, which nothing had to draw.
 func (n *Next) gotNewPixels(now state.Definition) bool {
 	old, base := n.facts.Old.Definition[now.Name].Keys(), n.facts.Base.Definition[now.Name].Keys()
-	for i, key := range now.Keys() {
-		if from := n.sprites[key].From; key != "" && (from == nil || from.HasState && key != old[i] && key != base[i]) {
+	for i, p := range []state.Picture{now.Billboard, now.Icon} {
+		if from := n.sprites[p.Key].From; p.Key != "" && !p.Recipe.IsStandIn() && (from == nil || from.HasState && p.Key != old[i] && p.Key != base[i]) {
 			return true
 		}
 	}
@@ -57,7 +62,7 @@ func (n *Next) gotNewPixels(now state.Definition) bool {
 func (n *Next) WouldGain() int {
 	models := map[string]bool{}
 	for _, d := range n.today.Definitions {
-		if b := d.Billboard; d.Keys()[0] != "" && d.Quality == "" && b.Recipe.Views == "" {
+		if b := d.Billboard; d.Keys()[0] != "" && d.Quality == "" && b.Recipe.Views == "" && !b.Recipe.IsStandIn() {
 			if n.Layout().Entry(n.sprites[b.Key].Pixels).Variation >= quality.MuchVariation {
 				models[b.Model] = true
 			}

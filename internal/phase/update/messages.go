@@ -41,6 +41,10 @@ func (n *Next) explain(records map[string]*state.Model, advice survey.Advice) di
 			}
 		}
 	}
+	if len(n.unchecked) > 0 {
+		log.Add(diag.Message{Level: diag.Warning, Text: fmt.Sprintf("%d definitions keep the pictures that another version or an earlier bake "+
+			"gave them, which may be out of date, because their models are not shipped", len(n.unchecked))}, true)
+	}
 	if warnings > maxWarnings {
 		log.Add(diag.Message{Level: diag.Warning, Text: fmt.Sprintf("%d more warnings about models are left out", warnings-maxWarnings)}, true)
 	}
@@ -48,7 +52,7 @@ func (n *Next) explain(records map[string]*state.Model, advice survey.Advice) di
 }
 
 func (n *Next) warnings(p *plan.Picture, record *state.Model, advice survey.Advice) []string {
-	if record.Failure.Failed() {
+	if _, isStandIn := n.standIns[p]; isStandIn || record.Failure.Failed() {
 		return nil
 	}
 	warnings := slices.Concat(record.Warnings, p.Box.Warnings)

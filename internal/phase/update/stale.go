@@ -113,6 +113,10 @@ func (n *Next) changedPicture(kind string, then, now state.Picture) string {
 		return "its " + kind + " is new"
 	case then.Key != "" && now.Key == "":
 		return "its " + kind + " is gone"
+	case then.Key != now.Key && now.Recipe.IsStandIn():
+		return "its " + kind + " is now the one that the game came with"
+	case then.Key != now.Key && then.Recipe.IsStandIn():
+		return "its " + kind + " is now the one that it asks for"
 	case then.Key != now.Key:
 		return changedFields(kind, then.Recipe, now.Recipe, n.facts.Old.Settings, n.today.Settings) + " changed"
 	case now.Key == "" || n.keptFromOld(now.Key):

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/bakeatlas/bakeatlas/cache"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/codec"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/spritepages"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/state"
@@ -36,7 +37,7 @@ type Input struct {
 type Next struct {
 	// Stale has the reasons why the old cache is not this one, by definition. It is empty if it is.
 	Stale map[string]string
-	// Failed names the definitions that have no entry because of an error.
+	// Failed names the definitions that do not have the entries they ask for, because of an error.
 	Failed []string
 	// Log adds to Input.Log what there is to say of each model and sprite.
 	Log diag.Log
@@ -50,16 +51,21 @@ type Next struct {
 	pictures map[*defs.Definition][2]*plan.Picture
 	// sprites is by key. One that was drawn today is From no cache. In a check, those are missing.
 	sprites map[string]plan.Stored
+	// standIns has the entries that are taken from a base as they are. spared are the definitions that
+	// stand-ins have saved from failing, and unchecked those whose stand-in may well be what they ask for.
+	standIns          map[*plan.Picture]cache.Entry
+	spared, unchecked map[*defs.Definition]bool
 }
 
 // Compare works out the next cache, and why the old one is stale.
 func Compare(in Input) *Next {
 	n := &Next{facts: in.Facts, Failed: []string{}, pictures: map[*defs.Definition][2]*plan.Picture{}, sprites: map[string]plan.Stored{}}
+	n.standIns, n.spared, n.unchecked = map[*plan.Picture]cache.Entry{}, map[*defs.Definition]bool{}, map[*defs.Definition]bool{}
 	today := state.State{Settings: in.Settings, Definitions: make([]state.Definition, len(in.Facts.Definitions))}
 	today.Models = make([]state.Model, 0, len(in.Plans))
 	records := make(map[string]*state.Model, len(in.Plans))
 	for i, p := range in.Plans {
-		if records[p.Model.Name] = &in.Plans[i].Model.Record; p.Model.Record.Failure.Remembered() {
+		if records[p.Model.Name] = &in.Plans[i].Model.Record; p.Model.Record.Sources != nil && p.Model.Record.Failure.Remembered() {
 			today.Models = append(today.Models, p.Model.Record)
 		}
 		for j := range p.Pictures {
@@ -68,6 +74,9 @@ func Compare(in Input) *Next {
 	}
 	for _, o := range in.Outcomes {
 		n.sprites[o.Key] = plan.Stored{Outcome: o.Outcome, Pixels: o.Pixels}
+	}
+	for i := range in.Facts.Definitions {
+		n.findStandIns(&in.Facts.Definitions[i], in)
 	}
 	var pixels []*spritepages.Sprite
 	for _, s := range n.sprites {
@@ -82,7 +91,8 @@ func Compare(in Input) *Next {
 	n.Layout = sync.OnceValue(func() *spritepages.Layout { return in.Pages.Place(pixels) })
 
 	for i := range in.Facts.Definitions {
-		if today.Definitions[i] = n.record(&in.Facts.Definitions[i]); today.Definitions[i].Failed {
+		d := &in.Facts.Definitions[i]
+		if today.Definitions[i] = n.record(d); today.Definitions[i].Failed || n.hasFailure(d) {
 			n.Failed = append(n.Failed, today.Definitions[i].Name)
 		}
 	}
@@ -111,12 +121,17 @@ func (n *Next) failure(p *plan.Picture) failure.Failure {
 	return cmp.Or(p.Failure, n.sprites[p.Key].Failure)
 }
 
+func (n *Next) hasFailure(d *defs.Definition) bool {
+	both := n.pictures[d]
+	return slices.ContainsFunc(both[:], func(p *plan.Picture) bool { return p != nil && n.failure(p).Failed() })
+}
+
 func (n *Next) record(d *defs.Definition) state.Definition {
 	record := state.Definition{Name: d.Name, Failed: d.Failed}
 	for i, p := range n.pictures[d] {
 		if p != nil {
 			*[]*state.Picture{&record.Billboard, &record.Icon}[i] = p.Picture
-			record.Failed = record.Failed || p.Request.Cancelled || n.failure(p).Failed()
+			record.Failed = record.Failed || !n.spared[d] && (p.Request.Cancelled || n.failure(p).Failed())
 		}
 	}
 	switch billboard := n.pictures[d][0]; {

@@ -78,14 +78,18 @@ func (n *Next) manifest() *cache.Manifest {
 			manifest.Decisions[d.Name] = d.Decision
 		}
 		keys, pictures := d.Keys(), n.pictures[&n.facts.Definitions[i]]
-		if keys[0] != "" {
+		if standIn, found := n.standInEntry(pictures[0]); found {
+			manifest.Billboards[d.Name] = standIn
+		} else if keys[0] != "" {
 			entry := n.entry(pictures[0])
 			frame := entry.Frames[0]
 			entry.Distance = cmp.Or(d.Distance, (frame.Quad[3]-frame.Quad[1])/float64(frame.Rect[3])*d.DistanceInTexels)
 			entry.Quality, entry.ExpectedError = d.Quality, d.ExpectedError
 			manifest.Billboards[d.Name] = entry
 		}
-		if keys[1] != "" {
+		if standIn, found := n.standInEntry(pictures[1]); found {
+			manifest.Icons[d.Name] = standIn
+		} else if keys[1] != "" {
 			manifest.Icons[d.Name] = n.entry(pictures[1])
 		}
 	}
