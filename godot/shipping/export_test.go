@@ -19,6 +19,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bakeatlas/bakeatlas/bake"
 	"github.com/bakeatlas/bakeatlas/cache"
 	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
 )
@@ -41,6 +42,24 @@ func TestShippedGame(t *testing.T) {
 		r.want(t, "UP_TO_DATE", nil, nil)
 		if !slices.Equal(r.Before, billboards) || !slices.Equal(r.After, billboards) || len(r.Progress) > 0 {
 			t.Errorf("got %+v", r)
+		}
+	})
+	t.Run("a cache that is cut short is loaded again", func(t *testing.T) {
+		user := t.TempDir()
+		file := play(t, lean, user, request{}).Cache
+		write(t, file, read(t, file)[:len(read(t, file))/2])
+		r := play(t, lean, user, request{})
+		if r.want(t, "UP_TO_DATE", nil, everything); len(r.Before) > 0 || !slices.Equal(r.After, billboards) {
+			t.Errorf("got %+v", r)
+		}
+	})
+	t.Run("a pack that is not beside the engine finds its baker and its base", func(t *testing.T) {
+		pack := filepath.Join(lean, "game.pck")
+		for _, where := range []request{{"pack": pack}, {"pack": pack, "game_folder": lean}} {
+			r := playWith(t, []string{install(t, t.TempDir()), "--main-pack", pack}, t.TempDir(), where)
+			if r.want(t, "UP_TO_DATE", nil, nil); !slices.Equal(r.After, billboards) || len(r.Messages) > 0 || !r.MeshesFollow {
+				t.Errorf("got %+v", r)
+			}
 		}
 	})
 	t.Run("a mod that swaps one model bakes one", func(t *testing.T) {
@@ -100,13 +119,30 @@ func TestShippedGame(t *testing.T) {
 	t.Run("settings inside the pack apply", func(t *testing.T) {
 		play(t, full, t.TempDir(), request{"settings": "res://dusk.lua"}).want(t, "UP_TO_DATE", everything, everything)
 	})
-	t.Run("no cache at all bakes everything from the pack", func(t *testing.T) {
-		base := read(t, filepath.Join(full, "billboards.base.cache"))
-		must(t, os.Remove(filepath.Join(full, "billboards.base.cache")))
-		r := play(t, full, t.TempDir(), request{})
-		r.want(t, "UP_TO_DATE", everything, everything)
-		if read(t, r.Cache) != base {
-			t.Error("the pack gives another cache than the project")
+	t.Run("the pack has all that a clean bake needs", func(t *testing.T) {
+		clean := filepath.Join(t.TempDir(), "clean.cache")
+		bare := filepath.Join(t.TempDir(), "bare.pck")
+		// No name finds a file that is renamed in the pack's directory.
+		write(t, bare, strings.ReplaceAll(read(t, filepath.Join(full, "game.pck")), "billboards.cache", "billboards.other"))
+		result, err := bake.Run(t.Context(), bake.Options{Game: t.TempDir(), Res: bare, Cache: clean})
+		must(t, err)
+		if !slices.Equal(result.Baked, everything) || read(t, clean) != read(t, filepath.Join(full, "billboards.base.cache")) {
+			t.Errorf("the pack gives another cache than the project, with %v baked", result.Baked)
+		}
+	})
+	t.Run("a patch that changes a model without its source gives its picture", func(t *testing.T) {
+		model := filepath.Join(project.Dir, "models/oak.glb")
+		defer write(t, model, read(t, model))
+		write(t, model, read(t, filepath.Join(project.Dir, "models/hut.glb")))
+		patch, user := filepath.Join(t.TempDir(), "patch.pck"), t.TempDir()
+		runExport(t, project, "--export-patch", "lean", patch, "--patches", filepath.Join(full, "game.pck"))
+		play(t, full, user, request{})
+		r := play(t, full, user, request{"patches": []string{patch}})
+		r.want(t, "UP_TO_DATE", nil, oak)
+		opened, err := cache.Open(r.Cache)
+		must(t, err)
+		if billboards := opened.Manifest.Billboards; billboards["object.oak"].Bounds != billboards["object.hut"].Bounds {
+			t.Error("the oak is not the patch's")
 		}
 	})
 	t.Run("another platform gets its own baker and scripts", func(t *testing.T) {
@@ -176,15 +212,21 @@ func play(t *testing.T, folder, userFolder string, r request) report {
 	must(t, os.Chmod(folder, 0o555))
 	defer func() { must(t, os.Chmod(folder, 0o755)) }()
 
-	command := exec.CommandContext(t.Context(), "timeout", append([]string{"300", program, "--headless"}, encode(t, []request{r})...)...)
+	result := playWith(t, []string{program}, userFolder, r)
+	if after := snapshot(t, folder); !maps.Equal(before, after) {
+		t.Errorf("the game's folder changed from %v to %v", before, after)
+	}
+	return result
+}
+
+func playWith(t *testing.T, engine []string, userFolder string, r request) report {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "timeout", slices.Concat([]string{"300"}, engine, []string{"--headless"}, encode(t, []request{r}))...)
 	command.Dir = userFolder
 	command.Env = append(os.Environ(), "XDG_DATA_HOME="+userFolder, "BAKEATLAS=")
 	output, err := command.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
-	}
-	if after := snapshot(t, folder); !maps.Equal(before, after) {
-		t.Errorf("the game's folder changed from %v to %v", before, after)
 	}
 	return decode(t, string(output), 1)[0]
 }

@@ -34,6 +34,8 @@ type report struct {
 	// Before and After are the billboards that the game could open.
 	Before, After []string
 	HasScene      bool
+	// MeshesFollow says that a BillboardMesh shows the cache that was baked.
+	MeshesFollow bool
 }
 
 // newGame returns the sample game as an imported project, with the addon as its release has it.

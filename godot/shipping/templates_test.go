@@ -92,7 +92,7 @@ func TestWholeExports(t *testing.T) {
 		must(t, os.Remove(filepath.Join(programs, "bakeatlas-arm64")))
 		wantScriptWorks(t, filepath.Join(contents, "Resources/preview-mod.sh"), filepath.Join(programs, "bakeatlas"), baker)
 
-		// This engine does not look in a bundle for its pack, but the addon does, for the base.
+		// This engine does not look in a bundle for its pack.
 		pack := filepath.Join(contents, "Resources/Isle- Two.pck")
 		must(t, os.Link(pack, filepath.Join(programs, "game.pck")))
 		oak := []string{"object.oak"}

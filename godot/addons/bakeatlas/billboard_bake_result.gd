@@ -15,7 +15,8 @@ var status: Status = Status.FAILED
 var error: String
 ## The cache to open now. Empty if there is none, and the game must go on without billboards.
 var cache_path: String
-## What differs from the cache that the game had before. If this is empty, there is no need to reload.
+## What differs from the cache that the game had before: all, if that was damaged or another version's.
+## If this is empty, there is no need to reload.
 var changed: PackedStringArray
 ## What was drawn anew.
 var baked: PackedStringArray

@@ -128,16 +128,14 @@ func _run(inputs: PackedStringArray) -> void:
 	_baker.said.connect(_take_event)
 	_baker.complained.connect(_take_complaint)
 	_baker.ended.connect(_take_exit_code)
-	_result.error = _baker.start_baker(arguments)
+	_result.error = _baker.start_baker(arguments, Locations.program(_pack()))
 	if not _result.error.is_empty():
 		_baker = null
 
 
 ## The arguments that say what to bake.
 func _inputs(mods: PackedStringArray) -> PackedStringArray:
-	var arguments: Array[String] = ["--cache", Locations.absolute(cache)]
-	var folder: String = Locations.game_folder()
-	arguments.append(folder if game_folder.is_empty() else Locations.absolute(game_folder))
+	var arguments: Array[String] = ["--cache", Locations.absolute(cache), _game_folder()]
 	arguments += _pack_arguments() + _mod_arguments(mods)
 	if not settings.is_empty():
 		arguments += ["--settings", _settings_file()]
@@ -146,14 +144,21 @@ func _inputs(mods: PackedStringArray) -> PackedStringArray:
 	return PackedStringArray(arguments)
 
 
+func _game_folder() -> String:
+	return Locations.game_folder() if game_folder.is_empty() else Locations.absolute(game_folder)
+
+
+func _pack() -> String:
+	return Locations.pack() if pack.is_empty() else Locations.absolute(pack)
+
+
 func _pack_arguments() -> Array[String]:
 	var arguments: Array[String] = []
 	if Locations.is_exported():
-		arguments += ["--res", Locations.pack() if pack.is_empty() else Locations.absolute(pack)]
-		# A patch brings a newer cache than the one beside the game.
-		var base: String = Locations.base_cache() if patches.is_empty() else Locations.PROJECT_CACHE
-		if FileAccess.file_exists(base):
-			arguments += ["--base", base]
+		arguments += ["--res", _pack()]
+		# The pack's own cache cannot be lost or left behind by an update, as a file beside it can.
+		if FileAccess.file_exists(Locations.PROJECT_CACHE):
+			arguments += ["--base", Locations.PROJECT_CACHE]
 	elif not patches.is_empty():
 		arguments += ["--res", Locations.game_folder()]
 	for patch: String in patches:
@@ -203,7 +208,8 @@ func _poll() -> void:
 	_result = null
 	_temporary = null
 	# By then the game may have opened the cache itself, and the meshes share its atlas.
-	if game_folder.is_empty() and result.cache_path:
+	# In a project, a game_folder is another game, with its own res://.
+	if (game_folder.is_empty() or Locations.is_exported()) and result.cache_path:
 		BillboardMesh.use_cache.call_deferred(result.cache_path)
 	finished.emit(result)
 

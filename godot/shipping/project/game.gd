@@ -34,6 +34,7 @@ func _bake(request: Dictionary) -> Dictionary:
 		baker.cancel()
 	var result: BillboardBakeResult = await baker.finished
 	baker.queue_free()
+	await get_tree().process_frame
 	return {
 		"status": BillboardBakeResult.Status.find_key(result.status),
 		"starts": starts,
@@ -47,4 +48,5 @@ func _bake(request: Dictionary) -> Dictionary:
 		"before": before.get_ids(),
 		"after": BillboardAtlas.open(result.cache_path).get_ids(),
 		"hasScene": load("res://models/pine.glb") is PackedScene,
+		"meshesFollow": BillboardMesh.new().get_atlas().path == result.cache_path,
 	}

@@ -7,7 +7,7 @@ const PROGRAM_SETTING: String = "bakeatlas/program"
 const FORCE_SETTING: String = "bakeatlas/always_rebuild"
 ## The cache that the editor bakes. An export has it in its pack.
 const PROJECT_CACHE: String = "res://billboards.cache"
-## The same cache as a file beside an exported game, where the baker can open it.
+## The same cache as a file beside an exported game, for programs that do not read its pack.
 const BASE_CACHE_NAME: String = "billboards.base.cache"
 ## The folder of the scenes' snapshots.
 const SNAPSHOTS: String = "res://billboards.snapshots"
@@ -44,25 +44,19 @@ static func pack() -> String:
 	return executable
 
 
-## An exported game's base cache. A macOS bundle has it with its other data. The file need not exist.
-static func base_cache() -> String:
-	var in_bundle: String = game_folder().path_join("../Resources").path_join(BASE_CACHE_NAME)
-	if FileAccess.file_exists(in_bundle):
-		return in_bundle.simplify_path()
-	return game_folder().path_join(BASE_CACHE_NAME)
-
-
-## The baker that runs on this machine. The file need not exist.
-static func program() -> String:
+## The baker that runs on this machine. An exported game has it beside its executable, or else beside
+## [param main_pack]. The file need not exist.
+static func program(main_pack: String = pack()) -> String:
 	var chosen: String = OS.get_environment(PROGRAM_VARIABLE)
 	if not chosen.is_empty():
 		return absolute(chosen)
 	var system: String = OS.get_name()
 	var processor: String = Engine.get_architecture_name()
 	if is_exported():
-		var native: String = game_folder().path_join(program_name(system, processor))
-		if FileAccess.file_exists(native):
-			return native
+		for folder: String in [game_folder(), main_pack.get_base_dir()]:
+			for file: String in [program_name(system, processor), program_name(system)]:
+				if FileAccess.file_exists(folder.path_join(file)):
+					return folder.path_join(file)
 		return game_folder().path_join(program_name(system))
 	chosen = ProjectSettings.get_setting(PROGRAM_SETTING, "")
 	return bundled_program(system, processor) if chosen.is_empty() else absolute(chosen)

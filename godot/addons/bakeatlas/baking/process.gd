@@ -20,8 +20,7 @@ var _errors: LineReader
 
 
 ## Returns why the baker could not be started, or nothing.
-func start_baker(arguments: PackedStringArray) -> String:
-	var program: String = Locations.program()
+func start_baker(arguments: PackedStringArray, program: String = Locations.program()) -> String:
 	if not FileAccess.file_exists(program):
 		return (
 			"%s not found: use the addon's release, or name the program in %s or $%s"
