@@ -111,6 +111,24 @@ func TestAPackFromBeforeAnUpdateOfTheGameDecidesOnlyTheModelsThatItHolds(t *test
 	}
 }
 
+func TestAShippedSnapshotGivesWayOnlyToAPackThatHoldsAPartOfItsScene(t *testing.T) {
+	project := sceneGame(t)
+	read := func(name string) string { return string(must(os.ReadFile(project.path(name)))) }
+	project.bake()
+	pack := map[string]string{
+		"defs/a.lua": read("defs/a.lua"), treeSnapshot: read(treeSnapshot), CacheName: string(project.bytes()),
+		"tree.tscn.remap": "[remap]\npath=\"res://.godot/exported/tree.scn\"\n", ".godot/exported/tree.scn": "RSRC",
+	}
+	project.takeTree(yellow)
+	project.bake()
+	for file, want := range map[string]color.NRGBA{".godot/exported/tree.scn": yellow, "wind.gdshader": yellow, "other.gdshader": green} {
+		g := installed(t, pack)
+		g.loadPack(t, map[string]string{file: "changed", CacheName: string(project.bytes())})
+		g.wantNames("baked with "+file, g.bake().Baked)
+		g.wantColour("object.tree", want)
+	}
+}
+
 func TestAPatchsCacheOutranksTheBaseBesideTheGame(t *testing.T) {
 	g := newGame(t, nil)
 	g.export(t, projectFiles(), false)

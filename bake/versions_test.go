@@ -128,12 +128,12 @@ func TestAPackOfAnotherVersionAddsItsPicturesAndCostsNone(t *testing.T) {
 	dlc["bakeatlas.lua"], dlc["fir.glb"], dlc["cone.glb"] = "return {}", card(2, 4, paint(blue)), card(0.1, 0.1, paint(blue))
 	dlc["defs/b.lua"] = `for _, id in ipairs{"fir", "cone"} do def.object[id] = { model = "res://" .. id .. ".glb" } end`
 	for _, replacesSettings := range []bool{false, true} {
-		g, pack := installed(t, exported(t, project, false)), exportedByAnotherVersion(t, dlc)
+		g, pack := installed(t, exported(t, with(project, "defs/c.lua", `def.object.later = { model = "res://tree.glb" }`), false)), exportedByAnotherVersion(t, dlc)
 		if g.bake(); !replacesSettings {
 			delete(pack, "bakeatlas.lua")
 		}
 		g.loadPack(t, pack)
-		g.wantNames("kept", g.bake().Kept, "object.fir", "object.hut", "object.tree")
+		g.wantNames("kept", g.bake().Kept, "object.fir", "object.hut", "object.later", "object.tree")
 		if result := g.settled(); result.Incomplete {
 			t.Errorf("something failed: %v", result.Messages)
 		}

@@ -3,6 +3,7 @@ package gamefs
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -49,6 +50,21 @@ func TestALaterPackReplacesPatchesAndRemovesFiles(t *testing.T) {
 			wantContent(t, f, name, want)
 		}
 		wantError(t, f, "m/removed", fs.ErrNotExist)
+		for name, want := range map[string][]string{
+			"a.lua": {"2" + third, "1" + second, "0" + first}, "m/kept": {"0m/kept"}, "m/dlc/added": {"2added"}, "m/removed": nil, "m": nil,
+		} {
+			var got []string
+			for _, version := range f.Versions(name) {
+				file, err := version.Open()
+				must(t, err)
+				content, err := io.ReadAll(file)
+				must(t, err)
+				got = append(got, fmt.Sprintf("%d%s", version.Pack, content))
+			}
+			if !slices.Equal(got, want) {
+				t.Errorf("the versions of %s are %q, want %q", name, got, want)
+			}
+		}
 	}
 	wantError(t, openLayers(t, patch), "a.lua", errNothingToPatch)
 	wantError(t, openLayers(t, patch), "m/removed", fs.ErrNotExist)

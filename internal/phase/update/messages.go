@@ -42,7 +42,7 @@ func (n *Next) explain(records map[string]*state.Model, advice survey.Advice) di
 		}
 	}
 	if len(n.unchecked) > 0 {
-		log.Add(diag.Message{Level: diag.Warning, Text: fmt.Sprintf("%d definitions keep the pictures that another version or an earlier bake "+
+		log.Add(diag.Message{Level: diag.Warning, Text: fmt.Sprintf("%d definitions keep the pictures that an earlier export or bake "+
 			"gave them, which may be out of date, because their models are not shipped", len(n.unchecked))}, true)
 	}
 	if warnings > maxWarnings {

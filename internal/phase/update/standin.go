@@ -42,8 +42,9 @@ func mayBeUnshipped(p *plan.Picture) bool {
 	return p.Failure.Why == failure.NotShipped || p.Failure.Why == failure.NotFound && p.Request.Definition.Mod == ""
 }
 
-// standIn returns the picture with what the bases have for it. It keeps its failure if this version's base
-// shows that something else is asked for. Of another version's, that cannot be known.
+// standIn returns the picture with what the bases have for it. It keeps its failure only if a mod or the
+// settings are known to ask for something else. A later pack's Lua does so without anybody meaning it, and
+// what another version was asked for cannot be known.
 func (n *Next) standIn(p plan.Picture, in Input) *plan.Picture {
 	d, model := p.Request.Definition, p.Model
 	if sources.IsUID(model) {
@@ -64,7 +65,8 @@ func (n *Next) standIn(p plan.Picture, in Input) *plan.Picture {
 	if in.Pages.Fit(stored.Pixels) != nil {
 		return &p
 	}
-	if found.From == n.facts.Old || found.From.Settings.Revision != in.Settings.Revision {
+	isKnown := found.From != n.facts.Old && found.From.Settings.Revision == in.Settings.Revision
+	if !isKnown || found.From != n.facts.Bases.Caches[0] && d.Mod == "" {
 		p.Failure = failure.Failure{}
 		n.unchecked[d] = true
 	}
