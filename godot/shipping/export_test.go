@@ -174,6 +174,7 @@ func addAwkwardModels(t *testing.T, project godottest.Project) {
 		"defs/more.lua":           `for _, id in ipairs{"sign", "pebble"} do def.object[id] = { model = "res://models/" .. id .. ".gltf" } end`,
 		"dusk.lua":                "return { light = { sun = 0.1 } }",
 		"private/notes.lua":       "",
+		"defs/.gdignore":          "",
 		"drafts/.gdignore":        "",
 		"drafts/old/draft.lua":    "",
 	}

@@ -4,6 +4,8 @@ extends RefCounted
 
 const Locations := preload("../baking/locations.gd")
 
+## The baker runs the Lua in this folder by default, whether Godot ignores it or not.
+const _DEFINITIONS: String = "res://defs/"
 const _GLB_MAGIC: int = 0x46546C67
 const _GLB_JSON_LENGTH_OFFSET: int = 12
 const _GLB_JSON_OFFSET: int = 20
@@ -93,7 +95,7 @@ static func _parse(bytes: PackedByteArray) -> Dictionary:
 static func _is_ignored(folder: String) -> bool:
 	return (
 		folder.get_file().begins_with(".")
-		or FileAccess.file_exists(folder.path_join(".gdignore"))
+		or (FileAccess.file_exists(folder.path_join(".gdignore")) and not (folder + "/").begins_with(_DEFINITIONS))
 		or FileAccess.file_exists(folder.path_join("project.godot"))
 	)
 
