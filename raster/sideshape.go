@@ -158,8 +158,8 @@ func mirror(front, back *moments) {
 const tiny = 1e-12
 
 // shape is a box that stands for a silhouette, along its camera's right and up from the foot. The map from one
-// side's box to another's only stretches and shifts. It takes the area, the foot and the height of the
-// middle of one silhouette to those of the other.
+// side's box to another's only stretches and shifts. It takes the area, the foot and the height of one
+// silhouette to those of the other, as far as the picture still looks like its model.
 type shape struct {
 	// height leads from the bottom to the silhouette's middle. The box is as wide as it takes to have the area.
 	shift, bottom, height, area float32
@@ -176,9 +176,6 @@ type framer struct {
 	pictured *moments
 }
 
-// width is that of the box of a level silhouette.
-func (m *moments) width() float32 { return m.area / (max(m.y, 0) + tiny) }
-
 // shape takes the moments from a view, and those from the level view at its yaw.
 func (f *framer) shape(m, level *moments, right, up vec) shape {
 	// The card's lower end is never above the foot. It goes below only where the model does, as a crown
@@ -190,7 +187,8 @@ func (f *framer) shape(m, level *moments, right, up vec) shape {
 	width := f.reach(right)
 	shift := mul(clamp(m.x, -width, width), clamp(width/(sqrt(max(m.xx, 0))+tiny)-0.5, 0, 1))
 	framed := shape{mix(shift, m.x, f.squatness), bottom, max(m.y-bottom, 0), m.area}
-	if m.area == 0 || level.area == 0 {
+	p := f.pictured
+	if min(m.area, level.area, level.y, level.xx, p.area, p.y) <= 0 {
 		return framed
 	}
 
@@ -199,19 +197,19 @@ func (f *framer) shape(m, level *moments, right, up vec) shape {
 	// taller and then gives up area.
 	const slightly, widest = 1.1, 1.25
 	if m != level {
-		excess := m.area / (framed.height + tiny) / (level.width() + tiny)
+		excess := m.area / (framed.height + tiny) * (level.y / level.area)
 		taller := min(excess, clamp(excess/slightly, 1, slightly))
 		framed.height, framed.area = mul(framed.height, taller), m.area/max(excess/taller/widest, 1)
 		framed.bottom = max(bottom, min(m.y-framed.height, 0))
 	}
 
+	// A model is as tall from every side, wherever its middle is.
+	framed.height = mul(framed.height, p.y/level.y)
 	// The legs of a tower hide each other from the front. To have their area from a corner, the picture would
 	// be twice as wide as the tower.
 	const mostSpread = 1.4
-	if p := f.pictured; p.area > 0 && level.xx > 0 {
-		spread := mul(level.width()/(p.width()+tiny), sqrt(max(p.xx, 0)/level.xx))
-		framed.area /= max(spread/mostSpread, 1)
-	}
+	spread := mul(level.area/p.area, sqrt(max(p.xx, 0)/level.xx))
+	framed.area /= max(spread/mostSpread, 1)
 	return framed
 }
 
