@@ -93,6 +93,33 @@ func TestAFlatCrownIsNotStretchedWideFromAbove(t *testing.T) {
 	}
 }
 
+func TestABedOfFernsIsAsWideFromAboveAsFromTheSide(t *testing.T) {
+	table := sidesOf(t, daylight(), block(4, 0.6, 4, matte(1, 1, 1)))
+	for pitch := 15.0; pitch <= 60; pitch += 15 {
+		wantAbout(t, "its width", placed(table, 2, 0, 0, pitch)[0]-placed(table, -2, 0, 0, pitch)[0], 4, 0.6)
+	}
+}
+
+func TestATowersPictureIsNotPulledApartToHaveTheAreaOfItsLegs(t *testing.T) {
+	var legs []*glb.Node
+	for i := range 6 {
+		// Each row of three hides itself from the front.
+		legs = append(legs, moved(block(0.4, 6, 0.4, matte(1, 1, 1)), mgl64.Translate3D(float64(i%2*4-2), 0, float64(i/2*2-2))))
+	}
+	table := sidesOf(t, daylight(), legs...)
+	// From a corner they have four times the area, and the outer ones are 4 times the root of 2 apart.
+	wantAbout(t, "the legs' distance", placed(table, 2, 3, 45, 0)[0]-placed(table, -2, 3, 45, 0)[0], 4*math.Sqrt2, 0.6)
+}
+
+func TestAModelIsAsTallFromEverySide(t *testing.T) {
+	// From the front the low wall has most of the area, and from the side the mast has.
+	white := matte(1, 1, 1)
+	table := sidesOf(t, daylight(), block(0.5, 8, 0.5, white), block(6, 2, 0.5, white))
+	for yaw := 0.0; yaw < 360; yaw += 30 {
+		wantAbout(t, "the mast's top", placed(table, 0, 8, yaw, 0)[1], 8, 0.3)
+	}
+}
+
 func TestEachSideHasItsOwnColourAndGlow(t *testing.T) {
 	behind := nodeOf(mgl64.HomogRotate3DY(math.Pi), card(-1, 0, 1, 2, 0.1, unlit(0, 0, 0.25)))
 	sky := Light{Sky: grey(1)}

@@ -195,21 +195,21 @@ func (f *framer) shape(m, level *moments, right, up vec) shape {
 	// A model is as wide from above as from the side, so the card's width may hardly change with the pitch.
 	// A bed of ferns is then not drawn tall and narrow. A palm, whose crown grows from above, gets a little
 	// taller and then gives up area.
-	const slightly, widest = 1.1, 1.25
+	const slightly, wider = 1.1, 1.25
 	if m != level {
 		excess := m.area / (framed.height + tiny) * (level.y / level.area)
 		taller := min(excess, clamp(excess/slightly, 1, slightly))
-		framed.height, framed.area = mul(framed.height, taller), m.area/max(excess/taller/widest, 1)
+		framed.height, framed.area = mul(framed.height, taller), m.area/max(excess/taller/wider, 1)
 		framed.bottom = max(bottom, min(m.y-framed.height, 0))
 	}
 
 	// A model is as tall from every side, wherever its middle is.
 	framed.height = mul(framed.height, p.y/level.y)
 	// The legs of a tower hide each other from the front. To have their area from a corner, the picture would
-	// be twice as wide as the tower.
+	// be twice as wide as the tower. This only holds widening back, or a leaning pole would be thin from the side.
 	const mostSpread = 1.4
-	spread := mul(level.area/p.area, sqrt(max(p.xx, 0)/level.xx))
-	framed.area /= max(spread/mostSpread, 1)
+	widest := max(mul(mostSpread, sqrt(level.xx/(max(p.xx, 0)+tiny))), 1)
+	framed.area /= max(level.area/p.area/widest, 1)
 	return framed
 }
 

@@ -199,7 +199,7 @@ func (s *scene) authorsLight() {
 	}
 }
 
-// walkingBy passes a side of the grid, and the angles at which a leaning palm's picture turns over.
+// walkingBy passes the sides of the grid, and the view from which the picture's own plane is edge-on.
 func (s *scene) walkingBy() {
 	for _, yaw := range []float64{0, 45, 81.4, 90, 98.6} {
 		view := s.outdoors("object.palm1", hours[0])

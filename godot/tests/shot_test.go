@@ -27,7 +27,6 @@ type shot struct {
 	Height  int         `json:"height"`
 	// Zoom is the number of samples along a pixel's side.
 	Zoom     int        `json:"zoom"`
-	MSAA     bool       `json:"msaa"`
 	Tint     [3]float64 `json:"tint"`
 	Exposure float64    `json:"exposure"`
 	// Fog is the density of a red fog.

@@ -33,9 +33,6 @@ func TestViewsHoldFromNearToFar(t *testing.T) {
 			s.rows()
 			s.oneFrame()
 			s.calm()
-			if renderer == godottest.ForwardPlus {
-				s.multisampled()
-			}
 			s.develop(t, newProject(t), renderer)
 			for _, c := range s.checks {
 				t.Run(c.name, c.judge)
@@ -95,18 +92,14 @@ func (s *scene) oneFrame() {
 
 // farWood is 100 oaks and palms that stand apart, each about 4 pixels high. Its second picture is
 // taken a quarter of a pixel further on.
-func (s *scene) farWood(kind string, isMultisampled bool) (before, after *picture) {
+func (s *scene) farWood(kind string) (before, after *picture) {
 	const pixels, metresAPixel, apart = 72, 2.2, 14.3
 	wood := s.portrait("fine.oak").sized(pixels)
-	wood.Objects, wood.MSAA = nil, isMultisampled
+	wood.Objects = nil
 	wood.Camera.Target, wood.Camera.Height = [3]float64{4.5 * apart, 4.8 * apart, 0}, pixels*metresAPixel
 	for i := range 100 {
 		tree := s.object(kind + []string{".oak", ".palm1"}[i%2])
 		tree.Position = [3]float64{float64(i%10)*apart + 0.23*float64(i/10), float64(i/10)*apart + 0.23*float64(i%10), 0}
-		// The software driver ignores "alpha to one" in a shader that writes depth.
-		if isMultisampled && kind == "rows" {
-			tree.Form = asFar
-		}
 		wood.Objects = append(wood.Objects, tree)
 	}
 	before = s.take(wood)
@@ -127,41 +120,13 @@ func sparkle(before, after *picture) float64 {
 
 // Sprites of 16 pixels have all the levels that a far wood needs, so they show what levels can do.
 func (s *scene) calm() {
-	coarse, coarseLater := s.farWood("coarse", false)
+	coarse, coarseLater := s.farWood("coarse")
 	for _, kind := range []string{"fine", "rows"} {
-		before, after := s.farWood(kind, false)
+		before, after := s.farWood(kind)
 		s.expect("a far wood of "+kind+" sprites is as calm as its levels could make it", func(t *testing.T) {
 			t.Logf("%.3f against %.3f", sparkle(before, after), sparkle(coarse, coarseLater))
 			expectAbove(t, 1.1*sparkle(coarse, coarseLater), sparkle(before, after))
 			expectNear(t, before.area()/coarse.area(), 1, 0.15)
-		})
-	}
-}
-
-func (s *scene) multisampled() {
-	for _, kind := range []string{"fine", "rows"} {
-		plain, plainLater := s.farWood(kind, false)
-		before, after := s.farWood(kind, true)
-		s.expect("MSAA calms a far wood of "+kind+" sprites", func(t *testing.T) {
-			t.Logf("%.3f against %.3f", sparkle(before, after), sparkle(plain, plainLater))
-			expectAbove(t, 0.6*sparkle(plain, plainLater), sparkle(before, after))
-			expectNear(t, before.area()/plain.area(), 1, 0.1)
-		})
-
-		hut := s.portrait(kind + ".hut").sized(128)
-		hut.Light.Shadows = true
-		sharp := s.take(hut)
-		hut.MSAA = true
-		smooth := s.take(hut)
-		s.expect("MSAA smooths the edge of "+kind+".hut, and nothing else", func(t *testing.T) {
-			edge := 0.0
-			for _, p := range smooth.pixels {
-				if p[3] > 0 && p[3] < 1 {
-					edge++
-				}
-			}
-			expectNear(t, edge/smooth.area(), 0.05, 0.04)
-			compare(smooth.blurred(), sharp.blurred()).expectWithin(t, difference{0.03, 0.025, 0.02, 2})
 		})
 	}
 }

@@ -14,6 +14,7 @@ func run() -> void:
 	await _saved(wanted)
 	await _level_scenes()
 	await _joined_parts()
+	await _instance_colors()
 
 
 func _users(wanted: Image) -> void:
@@ -120,6 +121,39 @@ func _joined_parts() -> void:
 	var joined := BillboardModelMesh.new()
 	joined.model = packed
 	report("joined mesh of mirrored and turned parts", difference(await shoot_node(_instance(joined)), await shoot_node(root)))
+
+
+## Terrain3D's brush darkens each instance. A model whose shader ignores that has a billboard that ignores it too.
+func _instance_colors() -> void:
+	aim(50)
+	var deaf := ShaderMaterial.new()
+	deaf.shader = Shader.new()
+	deaf.shader.code = "shader_type spatial; void fragment() { ALBEDO = vec3(0.5); }"
+	for kind: String in ["standard materials", "a shader"]:
+		var root := scene("hut")
+		for part: MeshInstance3D in root.find_children("*", "MeshInstance3D"):
+			part.material_override = deaf if kind == "a shader" else null
+		var packed := PackedScene.new()
+		packed.pack(root)
+		root.free()
+		var both := BillboardScenes._make(atlas.get_billboard_mesh("object.hut"), packed)
+		for level: MeshInstance3D in both.get_children():
+			var dark := mean(await shoot_node(_colored(level.mesh, Color(0.5, 0.5, 0.5))), 1)
+			report("share of green that grey leaves %s with %s" % [level.name, kind], dark / mean(await shoot_node(_colored(level.mesh, Color.WHITE)), 1))
+		both.free()
+
+
+static func _colored(mesh: Mesh, color: Color) -> MultiMeshInstance3D:
+	var many := MultiMeshInstance3D.new()
+	many.multimesh = MultiMesh.new()
+	many.multimesh.transform_format = MultiMesh.TRANSFORM_3D
+	many.multimesh.use_colors = true
+	many.multimesh.mesh = mesh
+	many.multimesh.instance_count = 1
+	many.multimesh.set_instance_transform(0, Transform3D.IDENTITY)
+	var is_linear := RenderingServer.get_current_rendering_method() != "gl_compatibility"
+	many.multimesh.set_instance_color(0, color.srgb_to_linear() if is_linear else color)
+	return many
 
 
 func _worst(nodes: Array[Node], wanted: Image) -> float:

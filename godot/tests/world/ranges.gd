@@ -1,4 +1,4 @@
-## Zoom, the fading of small things, and the scale of a switch. A billboard has few triangles.
+## Zoom, the fading of small things, and the scale of an object. A billboard has few triangles.
 extends "stage.gd"
 
 
@@ -7,6 +7,8 @@ func run() -> void:
 	await _zoom()
 	await _small_things()
 	await _scaled_switch()
+	await _scaled_chunk()
+	await _orthographic()
 
 
 func _zoom() -> void:
@@ -55,3 +57,36 @@ func _scaled_switch() -> void:
 	parent.scale = Vector3.ONE * 3
 	report("triangles of that switch at a scale of 3", await count_triangles())
 	parent.free()
+
+
+func _scaled_chunk() -> void:
+	var huge := Transform3D(Basis.IDENTITY * 5, Vector3.ZERO)
+	var distance := atlas.get_entry("object.hut").distance
+	for fade_length: float in [0, 10]:
+		var chunk := BillboardChunk.new()
+		chunk.fade_length = fade_length
+		var hut := chunk.add_object("object.hut", model("hut"), huge)
+		build(chunk)
+		var counts: Array[int] = []
+		for step: Array in [[huge, 4], [huge, 7], [Transform3D.IDENTITY, 4], [huge, 4]]:
+			chunk.move_object(hut, step[0])
+			aim(step[1] * distance, 60)
+			counts.append(await count_triangles())
+		report("triangles of a fivefold hut four times as far, fade %d" % fade_length, mini(counts[0], counts[3]))
+		report("triangles of it seven times as far, or shrunk, fade %d" % fade_length, maxi(counts[1], counts[2]))
+		chunk.clear()
+
+
+## At the switch the baked lens shows 2 tan(37.5 degrees) = 1.53 metres for each metre of distance.
+func _orthographic() -> void:
+	var sharp_from := 1.53 * atlas.get_entry("object.hut").distance
+	for form: String in ["chunk", "switch"]:
+		var owner_of_hut: Object = chunk_of("hut") if form == "chunk" else atlas.create_switch("object.hut", scene("hut"))
+		if owner_of_hut is Node:
+			add_child(owner_of_hut)
+		for view: Array in [["zoomed in from afar", 0.9, 500], ["zoomed out from close by", 1.1, 10]]:
+			aim(view[2])
+			camera.set_orthogonal(view[1] * sharp_from, 1, 1000)
+			owner_of_hut.set("distance_scale", BillboardChunk.get_distance_scale(camera, size.y))
+			report("triangles of a %s, %s" % [form, view[0]], await count_triangles())
+		owner_of_hut.call("clear" if form == "chunk" else "free")

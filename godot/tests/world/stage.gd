@@ -49,11 +49,21 @@ static func model(model_name: String) -> BillboardModel:
 	return _models[model_name]
 
 
+## Scenes of a model under one node, which is the right picture of a chunk with the same transforms.
+static func scenes(model_name: String, places: Array[Transform3D]) -> Node3D:
+	var all := Node3D.new()
+	for place in places:
+		var one := scene(model_name)
+		one.transform = place
+		all.add_child(one)
+	return all
+
+
 ## A built chunk of one of the sample game's objects.
-func chunk_of(model_name: String, mode := BillboardChunk.Mode.MIXED) -> BillboardChunk:
+func chunk_of(model_name: String, mode := BillboardChunk.Mode.MIXED, places := ORIGIN) -> BillboardChunk:
 	var chunk := BillboardChunk.new()
 	chunk.mode = mode
-	chunk.add("object." + model_name, model(model_name), ORIGIN)
+	chunk.add("object." + model_name, model(model_name), places)
 	build(chunk)
 	return chunk
 
@@ -66,6 +76,18 @@ func build(chunk: BillboardChunk) -> void:
 func aim(distance: float, metres := 14.0, target := Vector3(0, 5, 0)) -> void:
 	camera.position = target + Vector3(0, 0, distance)
 	camera.set_perspective(rad_to_deg(2 * atan(metres / 2 / distance)), 0.5, 2 * distance + 100)
+
+
+## Hides the sun, and lights the origin's tree by a lamp with shadows.
+func light_by(lamp: Light3D) -> void:
+	sun.hide()
+	camera.environment.ambient_light_color = Color(0.1, 0.1, 0.1)
+	positional_shadow_atlas_size = 512
+	lamp.set_param(Light3D.PARAM_RANGE, 30)
+	lamp.light_energy = 10
+	lamp.shadow_enabled = true
+	add_child(lamp)
+	lamp.look_at_from_position(Vector3(7, 5, 8), Vector3(0, 4, 0))
 
 
 func shoot() -> Image:

@@ -1,0 +1,58 @@
+## Whole trees from every side, and a dense wood from far away.
+extends "stage.gd"
+
+
+func run() -> void:
+	mesh_lod_threshold = 0
+	await _walk_round_a_palm()
+	for id: String in ["object.oak", "relit.oak"]:
+		await _far_wood(id)
+
+
+## The palm leans, and its trunk is a few pixels wide. It is passed closely where its picture is seen edge-on.
+func _walk_round_a_palm() -> void:
+	aim(45, 11, Vector3(0, 4, 0))
+	var most := 0
+	for degrees: float in [0, 45, 82, 85, 88, 90, 92, 95, 98, 180, 265, 272]:
+		var palm := atlas.create_instance("object.palm3")
+		palm.rotation_degrees.y = degrees
+		most = maxi(most, _count_pieces(await shoot_node(palm)))
+	report("pieces of a palm, from the worst side", most)
+
+
+## A tree is two pixels high, and a dozen stand behind each other.
+func _far_wood(id: String) -> void:
+	var random := RandomNumberGenerator.new()
+	random.seed = 1
+	var places: Array[Transform3D] = []
+	for tree in 600:
+		var spot := Vector3(random.randf_range(-50, 50), 0, random.randf_range(-200, 200))
+		places.append(Transform3D(Basis(Vector3.UP, random.randf() * TAU), spot))
+	aim(3000, 400, Vector3.ZERO)
+	camera.look_at_from_position(Vector3(0, 500, 3000), Vector3.ZERO)
+	var wanted := area(await shoot_node(scenes("oak", places)))
+	var chunk := BillboardChunk.new()
+	chunk.add(id, null, places)
+	build(chunk)
+	report("canopy of a far wood of %s, over its models'" % id, area(await shoot()) / wanted)
+
+
+## Parts that touch nowhere, not counting specks.
+static func _count_pieces(image: Image) -> int:
+	var left: Dictionary[Vector2i, bool] = {}
+	for y in image.get_height():
+		for x in image.get_width():
+			if image.get_pixel(x, y).a > 0.5:
+				left[Vector2i(x, y)] = true
+	var speck := left.size() / 30.0
+	var pieces := 0
+	while not left.is_empty():
+		var piece: Array[Vector2i] = [left.keys()[0]]
+		left.erase(piece[0])
+		for at in piece:
+			for neighbour in 9:
+				var beside := at + Vector2i(neighbour % 3 - 1, floori(neighbour / 3.0) - 1)
+				if left.erase(beside):
+					piece.append(beside)
+		pieces += int(piece.size() > speck)
+	return pieces
