@@ -96,7 +96,7 @@ var worldFigures = map[string]map[string]span{
 		"triangles on layer 1 of a far switch on layer 2":                          none,
 		"triangles on layer 2 of a far switch on layer 2":                          oneBillboard,
 		"casting of a billboard whose model casts nothing":                         none,
-		"green of a billboard whose faded model casts, over one alone":             near(1, 0.05),
+		"green of a billboard whose faded model casts, over one alone":             near(1, 0.02),
 		"change in green that the hidden half of a chunk makes under OmniLight3D":  {0, 0.02},
 		"change in green that the hidden half of a chunk makes under SpotLight3D":  {0, 0.02},
 		"change in green that the hidden half of a switch makes under OmniLight3D": {0, 0.02},
@@ -109,19 +109,21 @@ var worldFigures = map[string]map[string]span{
 		"green of relit.oak behind glass with MSAA, over that without":  near(1, 0.01),
 		"green of object.oak behind smoke with MSAA, over that without": near(1, 0.01),
 		"green of relit.oak behind smoke with MSAA, over that without":  near(1, 0.01),
+		"Godot 4.4 is told to update":                                   {1, 1},
+		"Godot 4.5 is told to update":                                   none,
+	},
+	"shadows": {
 		// The wind shows that such draws are counted.
 		"shadow draws for object.oak in a wind":            {1, 6},
 		"shadow draws for relit.oak in a wind":             {1, 6},
 		"shadow draws for object.oak in the calm after it": none,
 		"shadow draws for relit.oak in the calm after it":  none,
-		"Godot 4.4 is told to update":                      {1, 1},
-		"Godot 4.5 is told to update":                      none,
 	},
 	"threads": {"chunks that workers built": samePicture},
 	"woods": {
 		"pieces of a palm, from the worst side":                {1, 1},
-		"canopy of a far wood of object.oak, over its models'": near(1, 0.08),
-		"canopy of a far wood of relit.oak, over its models'":  near(1, 0.08),
+		"canopy of a far wood of object.hut, over its models'": near(1, 0.08),
+		"canopy of a far wood of relit.hut, over its models'":  near(1, 0.08),
 	},
 	"meshes": {
 		"plain mesh in a MeshInstance3D":            samePicture,
@@ -177,6 +179,9 @@ func TestALivingWorld(t *testing.T) {
 	for _, renderer := range []godottest.Renderer{godottest.ForwardPlus, godottest.Compatibility} {
 		t.Run(string(renderer), func(t *testing.T) {
 			suites := slices.Sorted(maps.Keys(worldFigures))
+			if renderer == godottest.Compatibility { // it does not count the draws of shadows
+				suites = slices.DeleteFunc(suites, func(suite string) bool { return suite == "shadows" })
+			}
 			output := project.Run(t, renderer, append([]string{"--fixed-fps", "60", "--script", "main.gd", "--"}, suites...)...)
 			for _, suite := range suites {
 				expectFigures(t, output, worldFigures[suite])

@@ -1,4 +1,4 @@
-## The engine's settings: MSAA, the mip bias, shadows that are kept from frame to frame, and its version.
+## The engine's settings: MSAA, the mip bias, and its version.
 extends "stage.gd"
 
 const Requirements := preload("res://addons/bakeatlas/internal/requirements.gd")
@@ -17,9 +17,6 @@ func run() -> void:
 	camera.environment.background_mode = Environment.BG_COLOR
 	for id in _IDS:
 		await _multisampled(id)
-	light_by(OmniLight3D.new())
-	for id in _IDS:
-		await _still_shadows(id)
 	for minor: int in [4, 5]:
 		var problem := Requirements.get_problem({hex = 0x040001 + (minor << 8), major = 4, minor = minor})
 		report("Godot 4.%d is told to update" % minor, float(problem.contains("Godot 4.5 or later")))
@@ -33,7 +30,7 @@ func _mip_bias(id: String) -> void:
 	texture_mipmap_bias = 0
 
 
-## The smoke is nearer than the oak, and farther than the middle of its chunk, by which the engine would sort them.
+## Both panes are before the oak. The middle of its chunk, by which the engine would sort it, is between them.
 func _multisampled(id: String) -> void:
 	aim(100)
 	var chunk := BillboardChunk.new()
@@ -46,28 +43,14 @@ func _multisampled(id: String) -> void:
 	smoke.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
 	smoke.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 	smoke.albedo_color.a = 0.6
-	for case: Array in [["glass", glass], ["smoke", smoke]]:
+	for case: Array in [["glass", glass, 50], ["smoke", smoke, 10]]:
 		var greens: Array[float] = []
 		for msaa: MSAA in [MSAA_DISABLED, MSAA_4X]:
 			msaa_3d = msaa
 			var pane := MeshInstance3D.new()
 			pane.mesh = QuadMesh.new()
 			pane.material_override = case[1]
-			pane.transform = Transform3D(Basis.IDENTITY * 30, Vector3(0, 5, 10))
+			pane.transform = Transform3D(Basis.IDENTITY * 30, Vector3(0, 5, case[2]))
 			greens.append(mean(await shoot_node(pane), 1))
 		report("green of %s behind %s with MSAA, over that without" % [id, case[0]], greens[1] / greens[0])
 	msaa_3d = MSAA_DISABLED
-
-
-func _still_shadows(id: String) -> void:
-	aim(50)
-	var oak := atlas.create_instance(id)
-	add_child(oak)
-	for weather: Array in [["a wind", 0.1], ["the calm after it", 0.0]]:
-		BillboardWorld.wind = Vector3(weather[1], 0, 0)
-		BillboardWorld.wind_period = 4
-		for frame in 3:
-			await shoot()
-		var calls := get_render_info(RENDER_INFO_TYPE_SHADOW, RENDER_INFO_DRAW_CALLS_IN_FRAME)
-		report("shadow draws for %s in %s" % [id, weather[0]], calls)
-	oak.free()

@@ -5,7 +5,7 @@ extends "stage.gd"
 func run() -> void:
 	mesh_lod_threshold = 0
 	await _walk_round_a_palm()
-	for id: String in ["object.oak", "relit.oak"]:
+	for id: String in ["object.hut", "relit.hut"]:
 		await _far_wood(id)
 
 
@@ -20,7 +20,8 @@ func _walk_round_a_palm() -> void:
 	report("pieces of a palm, from the worst side", most)
 
 
-## A tree is two pixels high, and a dozen stand behind each other.
+## Each is about a pixel high, and many stand behind each other. Huts stand for the trees, because the engine thins
+## the cut-out leaves of a model that far away, and would not give the right area.
 func _far_wood(id: String) -> void:
 	var random := RandomNumberGenerator.new()
 	random.seed = 1
@@ -30,7 +31,7 @@ func _far_wood(id: String) -> void:
 		places.append(Transform3D(Basis(Vector3.UP, random.randf() * TAU), spot))
 	aim(3000, 400, Vector3.ZERO)
 	camera.look_at_from_position(Vector3(0, 500, 3000), Vector3.ZERO)
-	var wanted := area(await shoot_node(scenes("oak", places)))
+	var wanted := area(await shoot_node(scenes("hut", places)))
 	var chunk := BillboardChunk.new()
 	chunk.add(id, null, places)
 	build(chunk)

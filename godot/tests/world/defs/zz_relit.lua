@@ -1,1 +1,2 @@
 def.relit.oak = { model = def.object.oak.model, billboard = { quality = "medium" } }
+def.relit.hut = { model = def.object.hut.model, billboard = { quality = "medium" } }

@@ -1,0 +1,23 @@
+## A lamp's shadows are drawn again only while something moves.
+extends "stage.gd"
+
+
+func run() -> void:
+	light_by(OmniLight3D.new())
+	for id: String in ["object.oak", "relit.oak"]:
+		await _still_shadows(id)
+
+
+func _still_shadows(id: String) -> void:
+	aim(50)
+	var oak := atlas.create_instance(id)
+	add_child(oak)
+	for weather: Array in [["a wind", 0.1], ["the calm after it", 0.0]]:
+		BillboardWorld.wind = Vector3(weather[1], 0, 0)
+		BillboardWorld.wind_period = 4
+		# The engine goes on for three frames after a change.
+		for frame in 5:
+			await shoot()
+		var calls := get_render_info(RENDER_INFO_TYPE_SHADOW, RENDER_INFO_DRAW_CALLS_IN_FRAME)
+		report("shadow draws for %s in %s" % [id, weather[0]], calls)
+	oak.free()
