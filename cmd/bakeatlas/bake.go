@@ -82,7 +82,7 @@ func reportBake(out *output, r *bake.Result, took time.Duration) {
 		state = r.Cache + " is up to date"
 	}
 	if r.Incomplete && len(r.Failed) == 0 {
-		state += ", without a mod that failed"
+		state += ", without what the errors name"
 	}
 	out.result(
 		bakeResult{Event: "result", Baked: r.Baked, Kept: r.Kept, Removed: r.Removed, Failed: r.Failed, Updated: r.Updated, Cache: r.Cache},

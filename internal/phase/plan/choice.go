@@ -137,6 +137,9 @@ func shapeByProfile(r state.Recipe, frames int, profile quality.Profile) spritep
 // reason words a choice.
 func (p Planner) reason(b defs.Billboard) string {
 	why := fmt.Sprintf("the cheapest that quality %q allows at %.4g m", b.Quality, b.Distance)
+	if b.Size > 0 || b.Given.Views {
+		why += " around the given size or views"
+	}
 	if p.thrift > 0 {
 		return why + " within videoMemory"
 	}
