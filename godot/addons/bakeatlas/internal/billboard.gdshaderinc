@@ -91,9 +91,14 @@ void vertex() {
 	float scale = largest_scale(MODEL_MATRIX);
 	float camera_distance = distance(MAIN_CAM_INV_VIEW_MATRIX[3].xyz, (MODEL_MATRIX * vec4(entry.anchor, 1.0)).xyz);
 	float pixel = IN_SHADOW_PASS ? main_pixel.x * camera_distance + main_pixel.y : pixel_size(PROJECTION_MATRIX, VIEWPORT_SIZE.y, to_camera);
-	float margin = IN_SHADOW_PASS ? 0.0 : far_margin(entry.texel, pixel / scale);
+	vec2 pixel_on_card = vec2(IN_SHADOW_PASS ? 0.0 : pixel / scale);
+#ifdef HAS_SIDES
+	Sides sides = read_sides(place);
+	vec2 pitch = is_single ? card_pitch(first, direction) : vec2(direction.y, level_length);
+	pixel_on_card /= sides.size > 0.0 && is_single ? card_stretch(sides, first, yaw, pitch) : vec2(1.0);
+#endif
 
-	vec3 corner = vec3(grown(read_corner(place, corner_number), margin), entry.lift);
+	vec3 corner = vec3(picture_corner(place, entry, first, corner_number, pixel_on_card), entry.lift);
 	// One view shows the model turned towards the camera, with parallel rays.
 	mat3 first_basis = view_basis(first.yaw, first.pitch);
 	mat3 turn = card * transpose(first_basis);
@@ -105,7 +110,8 @@ void vertex() {
 	if (!is_single) {
 		Hull hull = read_hull(place);
 		float front = min(hull_extent(hull, entry.anchor, card[2]), entry.radius);
-		corner.xy = grown(hull_corner(hull, entry.anchor, card, corner_number), margin) / (1.0 - front * convergence);
+		corner.xy = hull_corner(hull, entry.anchor, card, corner_number) + quadrant(corner_number) * far_margin(entry.texel, pixel_on_card);
+		corner.xy /= 1.0 - front * convergence;
 		turn = mat3(1.0);
 		start = card * corner / entry.texel;
 		along = card[2] + (eye_offset - card * corner) * convergence;
@@ -123,10 +129,8 @@ void vertex() {
 		corner.z -= clamp(corner.y / max(entry.half_height, entry.texel), -1.0, 1.0) * entry.half_width * tipping;
 	}
 #ifdef HAS_SIDES
-	Sides sides = read_sides(place);
 	float depth = is_parallel ? 0.0 : to_camera.z;
 	vec3 sun = shading_sun(view_to_model * mat3(VIEW_MATRIX), depth - entry.radius * scale);
-	vec2 pitch = is_single ? card_pitch(first, direction) : vec2(direction.y, level_length);
 	float way_past = 0.0;
 	float shade = 1.0;
 	bool is_flat_caster = false;

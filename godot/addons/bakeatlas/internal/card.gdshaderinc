@@ -73,14 +73,26 @@ float far_spread(float wanted) {
 	return 0.5 * sqrt(max(exp2(2.0 * wanted) - exp2(2.0 * last_level), 0.0));
 }
 
-// How much a far card grows, to hold that blur. The three lengths are in the model's metres.
-float far_margin(float texel, float pixel) {
-	return FAR_TAPS[0].x * texel * far_spread(wanted_level(max(pixel / texel, 1.0)));
+// How much a far card grows along each axis: by that blur, and by half a pixel. With MSAA a pixel at the card's edge
+// would else lose samples there, on top of what its alpha leaves out. All lengths are in the picture's metres.
+vec2 far_margin(float texel, vec2 pixel) {
+	float spread = far_spread(wanted_level(max(sqrt(pixel.x * pixel.y) / texel, 1.0)));
+	return spread > 0.0 ? FAR_TAPS[0].x * texel * spread + 0.5 * pixel : vec2(0.0);
 }
 
-// Moves a card's corner, given from its middle, outwards.
-vec2 grown(vec2 corner, float margin) {
-	return corner + clamp(corner, -margin, margin);
+// The signs of a corner of an octagon that starts on the right, and goes anticlockwise.
+vec2 quadrant(int corner) {
+	return vec2(corner < 2 || corner >= 6 ? 1.0 : -1.0, corner < 4 ? 1.0 : -1.0);
+}
+
+// A corner of one view's card, in metres from the anchor. Far away the outline gives way to its box, which can grow.
+vec2 picture_corner(int place, Entry entry, Frame frame, int corner, vec2 pixel) {
+	vec2 margin = far_margin(entry.texel, pixel);
+	if (margin.x <= 0.0) {
+		return read_corner(place, corner);
+	}
+	vec4 box = (frame.rect.xwzy - frame.anchor_uv.xyxy) * (vec2(1.0, -1.0) * entry.texel * page_size).xyxy;
+	return mix(box.xy - margin, box.zw + margin, max(quadrant(corner), 0.0));
 }
 
 // The colour and alpha of a pixel at any level.

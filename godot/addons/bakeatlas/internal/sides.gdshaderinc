@@ -88,6 +88,11 @@ vec2 card_pitch(Frame frame, vec3 direction) {
 	return direction.y < lowest.x ? lowest : vec2(direction.y, length(direction.xz));
 }
 
+// How much wider and taller than its picture a card is.
+vec2 card_stretch(Sides sides, Frame frame, vec2 yaw, vec2 pitch) {
+	return read_shape(sides, yaw, pitch).size / read_shape(sides, frame.yaw, frame.pitch).size;
+}
+
 // Where a point of the picture, in metres from the anchor, lies on a card that is not lifted yet.
 vec3 place_on_card(Card card, Sides sides, vec3 anchor, Frame frame, vec2 point) {
 	Shape pictured = read_shape(sides, frame.yaw, frame.pitch);

@@ -62,8 +62,13 @@ void vertex() {
 	cutoff_and_fade = vec2(frame.cutoff, fade);
 
 	float pixel = IN_SHADOW_PASS ? 0.0 : pixel_size(PROJECTION_MATRIX, VIEWPORT_SIZE.y, to_camera);
-	float margin = far_margin(entry.texel, pixel / scale);
-	vec2 outline = grown(read_corner(place, number), margin);
+	vec2 stretch = vec2(scale);
+#ifdef HAS_SIDES
+	Sides sides = read_sides(place);
+	vec2 pitch = card_pitch(frame, direction);
+	stretch *= sides.size > 0.0 ? card_stretch(sides, frame, yaw, pitch) : vec2(1.0);
+#endif
+	vec2 outline = picture_corner(place, entry, frame, number, pixel / stretch);
 	VERTEX = turned_corner(entry, frame, outline, yaw, direction.y, IN_SHADOW_PASS);
 	picture_uv = frame.anchor_uv + outline * metres_to_uv;
 #ifdef FOLLOWS_LIGHT
@@ -72,9 +77,7 @@ void vertex() {
 #endif
 
 #ifdef HAS_SIDES
-	Sides sides = read_sides(place);
 	if (sides.size > 0.0) {
-		vec2 pitch = card_pitch(frame, direction);
 		Card card = place_card(sides, yaw, pitch);
 		VERTEX = place_on_card(card, sides, entry.anchor, frame, outline);
 		// It is lifted along the lines of sight, and so covers the same pixels.
