@@ -1,4 +1,4 @@
-## Whole trees from every side, and a dense wood from far away.
+## Whole trees from every side, and woods from far away.
 extends "stage.gd"
 
 
@@ -7,6 +7,8 @@ func run() -> void:
 	await _walk_round_a_palm()
 	for id: String in ["object.hut", "relit.hut"]:
 		await _far_wood(id)
+	for id: String in ["object.oak", "relit.oak"]:
+		await _scattered(id)
 
 
 ## The palm leans, and its trunk is a few pixels wide. It is passed closely where its picture is seen edge-on.
@@ -36,6 +38,35 @@ func _far_wood(id: String) -> void:
 	chunk.add(id, null, places)
 	build(chunk)
 	report("canopy of a far wood of %s, over its models'" % id, area(await shoot()) / wanted)
+
+
+## No two touch, so together they have the area of one that is seen from close by, times their number.
+func _scattered(id: String) -> void:
+	const SIDE := 48
+	camera.transform = Transform3D(Basis.IDENTITY, Vector3(0, 5, 100))
+	camera.set_orthogonal(14, 1, 200)
+	var square_metres := _covered_metres(await shoot_node(scene("oak")))
+	var places: Array[Transform3D] = []
+	for oak in SIDE * SIDE:
+		var cell := Vector3(oak % SIDE + 0.5 - SIDE / 2.0, floori(oak / float(SIDE)) + 0.5 - SIDE / 2.0, 0)
+		places.append(Transform3D(Basis.IDENTITY, 20 * cell + 5 * Vector3(fmod(0.382 * oak, 1), fmod(0.755 * oak, 1), 0)))
+	var chunk := BillboardChunk.new()
+	chunk.add(id, null, places)
+	build(chunk)
+	camera.size = 20 * (SIDE + 1)
+	size *= 2
+	msaa_3d = MSAA_4X
+	report("area of scattered %s of two pixels with MSAA, over the right one" % id, _covered_metres(await shoot()) / places.size() / square_metres)
+	msaa_3d = MSAA_DISABLED
+	size /= 2
+
+
+func _covered_metres(image: Image) -> float:
+	var pixels := 0.0
+	for y in size.y:
+		for x in size.x:
+			pixels += image.get_pixel(x, y).a
+	return pixels * (camera.size / size.y) ** 2
 
 
 ## Parts that touch nowhere, not counting specks.

@@ -232,7 +232,7 @@ void fragment() {
 	}
 #endif
 	if (!blends) {
-		read_one_frame(surface, ray_start, ray_step, frames, wanted);
+		read_one_frame(surface, ray_start, ray_step, frames, wanted, COLOR.a);
 		surface.cutoff = weights_and_fade.y;
 	}
 	float covered = covered_share(surface.alpha, surface.cutoff, wanted);

@@ -16,9 +16,8 @@ const float NUDGE = 1e-4;
 // than the pixel needs, and loses twigs that the model still shows.
 const float SHARPENING_LEVELS = 0.5;
 
-// The places of a far pixel's four reads: a turned square, whose corners lie 1 from its middle along
-// each axis as a root mean square.
-const vec2 FAR_TAPS[4] = { vec2(1.29, 0.58), vec2(-0.58, 1.29), vec2(-1.29, -0.58), vec2(0.58, -1.29) };
+// The places of a far pixel's four reads in a unit square, each in a row and a column of its own.
+const vec2 FAR_TAPS[4] = { vec2(0.0, 0.0), vec2(0.25, 0.5), vec2(0.5, 0.25), vec2(0.75, 0.75) };
 
 // An XR eye's projection includes its offset from the head, so [3][3] is not 0 there either.
 bool is_orthographic(mat4 projection) {
@@ -67,17 +66,37 @@ vec4 read_color(vec2 uv, vec4 rect, float level) {
 	return textureLod(color_map, inside, level - level_bias) * vec4(1.0, 1.0, 1.0, float(inside == uv));
 }
 
-// Levels past the last would mix neighbours on the page, so a far pixel reads the last one four times.
-// With the reads this many texels from its middle, they blur as much as the wanted level would.
+// Levels past the last would mix neighbours on the page, so a far pixel reads the last one four times, within a
+// square. With this many texels from its middle to its sides, they blur as much as the wanted level would.
 float far_spread(float wanted) {
-	return 0.5 * sqrt(max(exp2(2.0 * wanted) - exp2(2.0 * last_level), 0.0));
+	return sqrt(0.75 * max(exp2(2.0 * wanted) - exp2(2.0 * last_level), 0.0));
+}
+
+// The part of that square which lies in the frame, so that no read is wasted on what is known to be empty.
+struct Footprint {
+	vec2 corner;
+	vec2 size;
+	float share;
+};
+
+Footprint find_footprint(vec2 uv, vec4 rect, float wanted) {
+	vec2 spread = max(far_spread(wanted), 1e-3) / page_size;
+	vec2 low = max(rect.xy - uv, -spread);
+	vec2 size = max(min(rect.zw - uv, spread) - low, 0.0);
+	return Footprint(clamp(uv + low, rect.xy, rect.zw), size, size.x * size.y / (4.0 * spread.x * spread.y));
+}
+
+// A whole frame can lie in the square. So each instance shifts its reads, or all would miss the same parts. That takes
+// other digits of its own number than the dither does.
+vec2 far_tap(Footprint footprint, int tap, float own) {
+	return footprint.corner + footprint.size * fract(FAR_TAPS[tap] + own * vec2(64.0, 1583.0));
 }
 
 // How much a far card grows along each axis: by that blur, and by half a pixel. With MSAA a pixel at the card's edge
 // would else lose samples there, on top of what its alpha leaves out. All lengths are in the picture's metres.
 vec2 far_margin(float texel, vec2 pixel) {
 	float spread = far_spread(wanted_level(max(sqrt(pixel.x * pixel.y) / texel, 1.0)));
-	return spread > 0.0 ? FAR_TAPS[0].x * texel * spread + 0.5 * pixel : vec2(0.0);
+	return spread > 0.0 ? texel * spread + 0.5 * pixel : vec2(0.0);
 }
 
 // The signs of a corner of an octagon that starts on the right, and goes anticlockwise.
@@ -96,17 +115,17 @@ vec2 picture_corner(int place, Entry entry, Frame frame, int corner, vec2 pixel)
 }
 
 // The colour and alpha of a pixel at any level.
-vec4 read_pixel(vec2 uv, vec4 rect, float wanted) {
+vec4 read_pixel(vec2 uv, vec4 rect, float wanted, float own) {
 	if (wanted <= last_level) {
 		return read_color(uv, rect, max(wanted, 0.0));
 	}
-	vec2 spread = far_spread(wanted) / page_size;
+	Footprint footprint = find_footprint(uv, rect, wanted);
 	vec4 sum = vec4(0.0);
 	for (int i = 0; i < 4; i++) {
-		vec4 texel = read_color(uv + FAR_TAPS[i] * spread, rect, last_level);
+		vec4 texel = textureLod(color_map, far_tap(footprint, i, own), last_level - level_bias);
 		sum += vec4(texel.rgb, 1.0) * texel.a;
 	}
-	return vec4(sum.rgb / max(sum.a, 1e-6), sum.a / 4.0);
+	return vec4(sum.rgb / max(sum.a, 1e-6), footprint.share * sum.a / 4.0);
 }
 
 // The share of a pixel that is covered. The cutoff keeps the area only at the stored levels, so past

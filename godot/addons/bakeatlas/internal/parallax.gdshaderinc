@@ -68,18 +68,18 @@ float depth_behind(Ray ray, float rise, float level) {
 
 // Takes the surface to be as deep where the ray meets it as where the ray meets the card. That is
 // exact for a ray along the frame's own direction.
-void read_one_frame(inout Surface surface, vec3 start, vec3 along, vec4 rect, float wanted) {
+void read_one_frame(inout Surface surface, vec3 start, vec3 along, vec4 rect, float wanted, float own) {
 	Ray ray = Ray(start, along, 0.0, rect, 0.0, 0.0, mat3(1.0), 0.0);
 	float level = clamp(wanted, 0.0, last_level);
 	float rise = depth_behind(ray, 0.0, level) / ray.along.z;
 	int taps = wanted > last_level ? 4 : 1;
-	vec2 spread = far_spread(wanted) / page_size;
+	Footprint footprint = find_footprint(ray_uv(ray, rise), rect, wanted);
 	for (int i = 0; i < taps; i++) {
-		vec2 uv = ray_uv(ray, rise) + FAR_TAPS[i] * spread;
-		vec4 color = read_color(uv, ray.rect, level);
-		add_texel(surface, color.rgb, clamp(uv, ray.rect.xy, ray.rect.zw), level, rise, color.a);
+		vec2 uv = far_tap(footprint, i, own);
+		vec4 color = textureLod(color_map, uv, level - level_bias);
+		add_texel(surface, color.rgb, uv, level, rise, color.a);
 	}
-	surface.alpha = surface.weight / float(taps);
+	surface.alpha = footprint.share * surface.weight / float(taps);
 }
 
 // A point of the model is within its silhouette in every frame. This gives the most alpha that a

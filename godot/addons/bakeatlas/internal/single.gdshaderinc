@@ -121,7 +121,7 @@ void fragment() {
 	vec2 down = dFdy(picture_uv) * page_size;
 	// A card that is squeezed one way should stay sharp the other.
 	float wanted = wanted_level(sqrt(length(across) * length(down)));
-	vec4 texel = read_pixel(picture_uv, rect, wanted);
+	vec4 texel = read_pixel(picture_uv, rect, wanted, COLOR.a);
 	float covered = covered_share(texel.a, cutoff_and_fade.x, wanted);
 	if (is_left_out(covered, COLOR.a, cutoff_and_fade.y, FRAGCOORD.xy)) {
 		discard;
