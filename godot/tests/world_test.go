@@ -121,11 +121,11 @@ var worldFigures = map[string]map[string]span{
 	},
 	"threads": {"chunks that workers built": samePicture},
 	"woods": {
-		"area of scattered object.oak of two pixels with MSAA, over the right one": near(1, 0.08),
-		"area of scattered relit.oak of two pixels with MSAA, over the right one":  near(1, 0.08),
-		"pieces of a palm, from the worst side":                                    {1, 1},
-		"canopy of a far wood of object.hut, over its models'":                     near(1, 0.08),
-		"canopy of a far wood of relit.hut, over its models'":                      near(1, 0.08),
+		"area of tiny scattered object.hut with MSAA, over the right one": near(1, 0.08),
+		"area of tiny scattered relit.oak with MSAA, over the right one":  near(1, 0.08),
+		"pieces of a palm, from the worst side":                           {1, 1},
+		"canopy of a far wood of object.hut, over its models'":            near(1, 0.08),
+		"canopy of a far wood of relit.hut, over its models'":             near(1, 0.08),
 	},
 	"meshes": {
 		"plain mesh in a MeshInstance3D":            samePicture,

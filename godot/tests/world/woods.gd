@@ -7,7 +7,7 @@ func run() -> void:
 	await _walk_round_a_palm()
 	for id: String in ["object.hut", "relit.hut"]:
 		await _far_wood(id)
-	for id: String in ["object.oak", "relit.oak"]:
+	for id: String in ["object.hut", "relit.oak"]:
 		await _scattered(id)
 
 
@@ -45,18 +45,18 @@ func _scattered(id: String) -> void:
 	const SIDE := 48
 	camera.transform = Transform3D(Basis.IDENTITY, Vector3(0, 5, 100))
 	camera.set_orthogonal(14, 1, 200)
-	var square_metres := _covered_metres(await shoot_node(scene("oak")))
+	var square_metres := _covered_metres(await shoot_node(scene(id.get_extension())))
 	var places: Array[Transform3D] = []
-	for oak in SIDE * SIDE:
-		var cell := Vector3(oak % SIDE + 0.5 - SIDE / 2.0, floori(oak / float(SIDE)) + 0.5 - SIDE / 2.0, 0)
-		places.append(Transform3D(Basis.IDENTITY, 20 * cell + 5 * Vector3(fmod(0.382 * oak, 1), fmod(0.755 * oak, 1), 0)))
+	for number in SIDE * SIDE:
+		var cell := Vector3(number % SIDE + 0.5 - SIDE / 2.0, floori(number / float(SIDE)) + 0.5 - SIDE / 2.0, 0)
+		places.append(Transform3D(Basis.IDENTITY, 20 * cell + 5 * Vector3(fmod(0.382 * number, 1), fmod(0.755 * number, 1), 0)))
 	var chunk := BillboardChunk.new()
 	chunk.add(id, null, places)
 	build(chunk)
 	camera.size = 20 * (SIDE + 1)
 	size *= 2
 	msaa_3d = MSAA_4X
-	report("area of scattered %s of two pixels with MSAA, over the right one" % id, _covered_metres(await shoot()) / places.size() / square_metres)
+	report("area of tiny scattered %s with MSAA, over the right one" % id, _covered_metres(await shoot()) / places.size() / square_metres)
 	msaa_3d = MSAA_DISABLED
 	size /= 2
 
