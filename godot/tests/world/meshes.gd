@@ -136,7 +136,7 @@ func _instance_colors() -> void:
 		var packed := PackedScene.new()
 		packed.pack(root)
 		root.free()
-		var both := BillboardScenes._make(atlas.get_billboard_mesh("object.hut"), packed)
+		var both := BillboardScenes._make(BillboardMesh.find(CACHE, "object.hut"), packed)
 		for level: MeshInstance3D in both.get_children():
 			var dark := mean(await shoot_node(_colored(level.mesh, Color(0.5, 0.5, 0.5))), 1)
 			report("share of green that grey leaves %s with %s" % [level.name, kind], dark / mean(await shoot_node(_colored(level.mesh, Color.WHITE)), 1))

@@ -69,8 +69,10 @@ func _scaled_chunk() -> void:
 		build(chunk)
 		var counts: Array[int] = []
 		for step: Array in [[huge, 4], [huge, 7], [Transform3D.IDENTITY, 4], [huge, 4]]:
-			chunk.move_object(hut, step[0])
-			aim(step[1] * distance, 60)
+			var place: Transform3D = step[0]
+			var times: float = step[1]
+			chunk.move_object(hut, place)
+			aim(times * distance, 60)
 			counts.append(await count_triangles())
 		report("triangles of a fivefold hut four times as far, fade %d" % fade_length, mini(counts[0], counts[3]))
 		report("triangles of it seven times as far, or shrunk, fade %d" % fade_length, maxi(counts[1], counts[2]))
@@ -81,12 +83,12 @@ func _scaled_chunk() -> void:
 func _orthographic() -> void:
 	var sharp_from := 1.53 * atlas.get_entry("object.hut").distance
 	for form: String in ["chunk", "switch"]:
-		var owner_of_hut: Object = chunk_of("hut") if form == "chunk" else atlas.create_switch("object.hut", scene("hut"))
-		if owner_of_hut is Node:
-			add_child(owner_of_hut)
+		var planted := plant("hut", form)
 		for view: Array in [["zoomed in from afar", 0.9, 500], ["zoomed out from close by", 1.1, 10]]:
-			aim(view[2])
-			camera.set_orthogonal(view[1] * sharp_from, 1, 1000)
-			owner_of_hut.set("distance_scale", BillboardChunk.get_distance_scale(camera, size.y))
+			var share: float = view[1]
+			var distance: float = view[2]
+			aim(distance)
+			camera.set_orthogonal(share * sharp_from, 1, 1000)
+			planted.set("distance_scale", BillboardChunk.get_distance_scale(camera, size.y))
 			report("triangles of a %s, %s" % [form, view[0]], await count_triangles())
-		owner_of_hut.call("clear" if form == "chunk" else "free")
+		take_away(planted)

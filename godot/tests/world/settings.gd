@@ -50,7 +50,8 @@ func _multisampled(id: String) -> void:
 			var pane := MeshInstance3D.new()
 			pane.mesh = QuadMesh.new()
 			pane.material_override = case[1]
-			pane.transform = Transform3D(Basis.IDENTITY * 30, Vector3(0, 5, case[2]))
+			pane.transform = Transform3D(Basis.IDENTITY * 30, Vector3(0, 5, 0))
+			pane.position.z = case[2]
 			greens.append(mean(await shoot_node(pane), 1))
 		report("green of %s behind %s with MSAA, over that without" % [id, case[0]], greens[1] / greens[0])
 	msaa_3d = MSAA_DISABLED

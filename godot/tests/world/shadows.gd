@@ -12,8 +12,8 @@ func _still_shadows(id: String) -> void:
 	aim(50)
 	var oak := atlas.create_instance(id)
 	add_child(oak)
-	for weather: Array in [["a wind", 0.1], ["the calm after it", 0.0]]:
-		BillboardWorld.wind = Vector3(weather[1], 0, 0)
+	for weather: Array in [["a wind", Vector3(0.1, 0, 0)], ["the calm after it", Vector3.ZERO]]:
+		BillboardWorld.wind = weather[1]
 		BillboardWorld.wind_period = 4
 		# The engine goes on for three frames after a change.
 		for frame in 5:

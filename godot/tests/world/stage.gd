@@ -72,6 +72,19 @@ func build(chunk: BillboardChunk) -> void:
 	chunk.build(atlas, find_world_3d().scenario)
 
 
+## Shows an object as a "chunk" or as a "switch". Give the result to [method take_away].
+func plant(model_name: String, form: String) -> Object:
+	if form == "chunk":
+		return chunk_of(model_name)
+	var both := atlas.create_switch("object." + model_name, scene(model_name))
+	add_child(both)
+	return both
+
+
+static func take_away(planted: Object) -> void:
+	planted.call("clear" if planted is BillboardChunk else "free")
+
+
 ## Looks along -Z, with a field of view that holds [param metres] at the target.
 func aim(distance: float, metres := 14.0, target := Vector3(0, 5, 0)) -> void:
 	camera.position = target + Vector3(0, 0, distance)

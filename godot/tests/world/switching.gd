@@ -65,12 +65,10 @@ func _under_a_lamp(lamp: String) -> void:
 	aim(70)
 	var far := await shoot_node(atlas.create_instance("object.oak"))
 	for form: String in ["chunk", "switch"]:
-		var owner_of_oak: Object = chunk_of("oak") if form == "chunk" else atlas.create_switch("object.oak", scene("oak"))
-		if owner_of_oak is Node:
-			add_child(owner_of_oak)
+		var planted := plant("oak", form)
 		var worst := 0.0
 		for distance: float in [70, 25, 70]:
 			aim(distance)
 			worst = maxf(worst, absf(mean(await shoot(), 1) / mean(far if distance > 40 else near, 1) - 1))
 		report("change in green that the hidden half of a %s makes under %s" % [form, lamp], worst)
-		owner_of_oak.call("clear" if form == "chunk" else "free")
+		take_away(planted)

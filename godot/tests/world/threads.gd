@@ -31,7 +31,8 @@ func _build_at_once() -> Array[BillboardChunk]:
 	for worker in workers:
 		while worker.is_alive():
 			await shoot()
-		chunks.append(worker.wait_to_finish())
+		var chunk: BillboardChunk = worker.wait_to_finish()
+		chunks.append(chunk)
 	return chunks
 
 
