@@ -95,7 +95,13 @@ void vertex() {
 #ifdef HAS_SIDES
 	Sides sides = read_sides(place);
 	vec2 pitch = is_single ? card_pitch(first, direction) : vec2(direction.y, level_length);
-	pixel_on_card /= sides.size > 0.0 && is_single ? card_stretch(sides, first, yaw, pitch) : vec2(1.0);
+	Card shaped;
+	Shape pictured;
+	if (sides.size > 0.0 && is_single) {
+		shaped = place_card(sides, yaw, pitch);
+		pictured = read_shape(sides, first.yaw, first.pitch);
+		pixel_on_card *= pictured.size / shaped.size;
+	}
 #endif
 
 	vec3 corner = vec3(picture_corner(place, entry, first, corner_number, pixel_on_card), entry.lift);
@@ -148,8 +154,7 @@ void vertex() {
 	// One view's relief cannot shade itself as its model does, so it takes the model's mean shade.
 	if (sides.size > 0.0 && is_single) {
 		vec2 outline = corner.xy;
-		Card shaped = place_card(sides, yaw, pitch);
-		vec3 on_card = place_on_card(shaped, sides, entry.anchor, first, outline);
+		vec3 on_card = place_on_card(shaped, pictured, sides, entry.anchor, first, outline);
 		is_flat_caster = IN_SHADOW_PASS;
 		if (!IN_SHADOW_PASS) {
 			way_past = way_past_caster(sides, on_card, sun, scale);

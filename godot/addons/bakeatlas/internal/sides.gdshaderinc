@@ -65,6 +65,7 @@ struct Card {
 	vec3 normal;
 	// How far the card must move towards the camera, for its lower edge to be above the ground.
 	float lift;
+	vec2 size; // of its shape
 };
 
 Card place_card(Sides sides, vec2 yaw, vec2 pitch) {
@@ -79,7 +80,8 @@ Card place_card(Sides sides, vec2 yaw, vec2 pitch) {
 			card[0] * shape.size.x,
 			card[1] * shape.size.y,
 			view[2] - tangent * view[1],
-			clamp(sunk / (rise + 0.01), 0.0, sides.size));
+			clamp(sunk / (rise + 0.01), 0.0, sides.size),
+			shape.size);
 }
 
 // The sine and cosine of the pitch that a card is placed for. Seen from below, it stays as upright as it was baked.
@@ -88,14 +90,8 @@ vec2 card_pitch(Frame frame, vec3 direction) {
 	return direction.y < lowest.x ? lowest : vec2(direction.y, length(direction.xz));
 }
 
-// How much wider and taller than its picture a card is.
-vec2 card_stretch(Sides sides, Frame frame, vec2 yaw, vec2 pitch) {
-	return read_shape(sides, yaw, pitch).size / read_shape(sides, frame.yaw, frame.pitch).size;
-}
-
 // Where a point of the picture, in metres from the anchor, lies on a card that is not lifted yet.
-vec3 place_on_card(Card card, Sides sides, vec3 anchor, Frame frame, vec2 point) {
-	Shape pictured = read_shape(sides, frame.yaw, frame.pitch);
+vec3 place_on_card(Card card, Shape pictured, Sides sides, vec3 anchor, Frame frame, vec2 point) {
 	vec2 foot = ((sides.foot - anchor) * view_basis(frame.yaw, frame.pitch)).xy;
 	point = (point - foot - pictured.origin) / pictured.size;
 	return card.origin + point.x * card.across + point.y * card.upward;

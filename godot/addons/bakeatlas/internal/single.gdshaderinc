@@ -66,7 +66,9 @@ void vertex() {
 #ifdef HAS_SIDES
 	Sides sides = read_sides(place);
 	vec2 pitch = card_pitch(frame, direction);
-	stretch *= sides.size > 0.0 ? card_stretch(sides, frame, yaw, pitch) : vec2(1.0);
+	Card card = place_card(sides, yaw, pitch);
+	Shape pictured = read_shape(sides, frame.yaw, frame.pitch);
+	stretch *= sides.size > 0.0 ? card.size / pictured.size : vec2(1.0);
 #endif
 	vec2 outline = picture_corner(place, entry, frame, number, pixel / stretch);
 	VERTEX = turned_corner(entry, frame, outline, yaw, direction.y, IN_SHADOW_PASS);
@@ -78,8 +80,7 @@ void vertex() {
 
 #ifdef HAS_SIDES
 	if (sides.size > 0.0) {
-		Card card = place_card(sides, yaw, pitch);
-		VERTEX = place_on_card(card, sides, entry.anchor, frame, outline);
+		VERTEX = place_on_card(card, pictured, sides, entry.anchor, frame, outline);
 		// It is lifted along the lines of sight, and so covers the same pixels.
 		VERTEX += is_parallel ? card.lift * direction : min(card.lift / distance(eye, entry.anchor), 0.5) * (eye - VERTEX);
 
