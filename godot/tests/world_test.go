@@ -119,6 +119,11 @@ var worldFigures = map[string]map[string]span{
 		"shadow draws for object.oak in the calm after it": none,
 		"shadow draws for relit.oak in the calm after it":  none,
 	},
+	"bounce": {
+		// The models show that such a change is seen.
+		"floor that GI changes under a chunk of MODELS":     {0.2, 1},
+		"floor that GI changes under a chunk of BILLBOARDS": none,
+	},
 	"threads": {"chunks that workers built": samePicture},
 	"woods": {
 		"area of tiny scattered object.hut with MSAA, over the right one": near(1, 0.08),
@@ -181,8 +186,8 @@ func TestALivingWorld(t *testing.T) {
 	for _, renderer := range []godottest.Renderer{godottest.ForwardPlus, godottest.Compatibility} {
 		t.Run(string(renderer), func(t *testing.T) {
 			suites := slices.Sorted(maps.Keys(worldFigures))
-			if renderer == godottest.Compatibility { // it does not count the draws of shadows
-				suites = slices.DeleteFunc(suites, func(suite string) bool { return suite == "shadows" })
+			if renderer == godottest.Compatibility { // it has no SDFGI, and does not count the draws of shadows
+				suites = slices.DeleteFunc(suites, func(suite string) bool { return suite == "bounce" || suite == "shadows" })
 			}
 			output := project.Run(t, renderer, append([]string{"--fixed-fps", "60", "--script", "main.gd", "--"}, suites...)...)
 			for _, suite := range suites {

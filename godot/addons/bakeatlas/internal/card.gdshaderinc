@@ -67,7 +67,7 @@ vec4 read_color(vec2 uv, vec4 rect, float level) {
 }
 
 // Levels past the last would mix neighbours on the page, so a far pixel reads the last one four times, within a
-// square. With this many texels from its middle to its sides, they blur as much as the wanted level would.
+// square that blurs as much as the wanted level would. This is half that square's side, in texels.
 float far_spread(float wanted) {
 	return sqrt(0.75 * max(exp2(2.0 * wanted) - exp2(2.0 * last_level), 0.0));
 }
@@ -86,8 +86,8 @@ Footprint find_footprint(vec2 uv, vec4 rect, float wanted) {
 	return Footprint(clamp(uv + low, rect.xy, rect.zw), size, size.x * size.y / (4.0 * spread.x * spread.y));
 }
 
-// A whole frame can lie in the square. So each instance shifts its reads, or all would miss the same parts. That takes
-// other digits of its own number than the dither does.
+// Where one of the four reads lies. Each instance shifts them, or all trees smaller than a pixel would miss the same parts.
+// The factors pick the low digits of its own number, because the dither goes by the high ones.
 vec2 far_tap(Footprint footprint, int tap, float own) {
 	return footprint.corner + footprint.size * fract(FAR_TAPS[tap] + own * vec2(64.0, 1583.0));
 }
@@ -99,7 +99,7 @@ vec2 far_margin(float texel, vec2 pixel) {
 	return spread > 0.0 ? texel * spread + 0.5 * pixel : vec2(0.0);
 }
 
-// The signs of a corner of an octagon that starts on the right, and goes anticlockwise.
+// Which way a card's corner lies from its middle. The eight corners go anticlockwise from the upper right, two to a quadrant.
 vec2 quadrant(int corner) {
 	return vec2(corner < 2 || corner >= 6 ? 1.0 : -1.0, corner < 4 ? 1.0 : -1.0);
 }
