@@ -26,11 +26,12 @@ func paceCollector() {
 }
 
 // followLiveHeap sets the limit, and again after each collection: under a fixed one, a huge model
-// would have the collector running without pause.
+// would have the collector running without pause. A collection's work is the bytes that hold pointers, as
+// Lua's tables do, so the limit leaves at least that much room.
 func followLiveHeap(struct{}) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	metrics.Read(live)
-	held := int64(live[0].Value.Uint64())
-	debug.SetMemoryLimit(max(usualMemoryBytes, held+held/3))
+	held, scanned := int64(live[0].Value.Uint64()), int64(live[1].Value.Uint64())
+	debug.SetMemoryLimit(max(usualMemoryBytes, held+max(held/3, scanned)))
 	runtime.AddCleanup(new(*byte), followLiveHeap, struct{}{})
 }

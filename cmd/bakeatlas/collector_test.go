@@ -5,9 +5,10 @@ import (
 	"runtime/debug"
 	"testing"
 	"time"
+	"unsafe"
 )
 
-func TestTheMemoryLimitMakesRoomForAHugeModelAndThenReturns(t *testing.T) {
+func TestTheMemoryLimitMakesRoomForAHugeModelAndMoreForPointers(t *testing.T) {
 	awaitLimit := func(what string, reached func(limit int64) bool) {
 		for deadline := time.Now().Add(time.Minute); !reached(debug.SetMemoryLimit(-1)); time.Sleep(time.Millisecond) {
 			if runtime.GC(); time.Now().After(deadline) {
@@ -20,4 +21,8 @@ func TestTheMemoryLimitMakesRoomForAHugeModelAndThenReturns(t *testing.T) {
 	awaitLimit("rose", func(limit int64) bool { return limit > 2*usualMemoryBytes })
 	runtime.KeepAlive(huge)
 	awaitLimit("fell", func(limit int64) bool { return limit == usualMemoryBytes })
+	pointers := make([]*byte, usualMemoryBytes/unsafe.Sizeof(new(byte)))
+	awaitLimit("doubled", func(limit int64) bool { return limit >= 2*usualMemoryBytes })
+	runtime.KeepAlive(pointers)
+	awaitLimit("fell again", func(limit int64) bool { return limit == usualMemoryBytes })
 }

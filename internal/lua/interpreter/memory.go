@@ -3,6 +3,7 @@ package interpreter
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"runtime"
 	"strings"
 	"unsafe"
@@ -137,8 +138,9 @@ func (b *buffer) release() { b.state.memory.held -= len(b.text) }
 // walk is a census under way.
 type walk struct {
 	bytes, visited int
-	seen           map[lua.LValue]struct{}
-	protos         map[*lua.FunctionProto]struct{}
+	// seen holds addresses, which hash faster than values do, and which Go's collector need not follow.
+	seen   map[uintptr]struct{}
+	protos map[*lua.FunctionProto]struct{}
 	// texts has the longest length that was seen of each long string's bytes.
 	texts   map[*byte]int
 	pending []lua.LValue
@@ -146,7 +148,7 @@ type walk struct {
 
 // census adds up what Lua can reach, and lets go of our own notes on what it cannot.
 func (s *State) census() (bytes, visited int) {
-	w := walk{seen: map[lua.LValue]struct{}{}, protos: map[*lua.FunctionProto]struct{}{}, texts: map[*byte]int{}}
+	w := walk{seen: map[uintptr]struct{}{}, protos: map[*lua.FunctionProto]struct{}{}, texts: map[*byte]int{}}
 	w.add(s.Globals)
 	w.add(s.kept...)
 	for t := s.current; t != nil; t = t.caller {
@@ -158,7 +160,7 @@ func (s *State) census() (bytes, visited int) {
 		w.pending = w.pending[:last]
 		w.open(value)
 	}
-	lost := func(value lua.LValue) bool { _, ok := w.seen[value]; return !ok }
+	lost := func(value lua.LValue) bool { _, ok := w.seen[addressOf(value)]; return !ok }
 	maps.DeleteFunc(s.origins, func(at slot, _ Origin) bool { return lost(at.table) })
 	maps.DeleteFunc(s.serials, func(value lua.LValue, _ int) bool { return lost(value) })
 	for co := range s.coroutines {
@@ -178,13 +180,15 @@ func (w *walk) add(values ...lua.LValue) {
 		case lua.LString:
 			w.text(string(v))
 		default:
-			if _, ok := w.seen[value]; !ok {
-				w.seen[value] = struct{}{}
+			known := len(w.seen)
+			if w.seen[addressOf(value)] = struct{}{}; len(w.seen) > known {
 				w.pending = append(w.pending, value)
 			}
 		}
 	}
 }
+
+func addressOf(value lua.LValue) uintptr { return reflect.ValueOf(value).Pointer() }
 
 func (w *walk) text(text string) {
 	const worthSharing = 64
