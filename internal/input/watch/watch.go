@@ -48,6 +48,7 @@ type Watcher struct {
 	hadOutput bool
 
 	notify *fsnotify.Watcher
+	bursts <-chan burst
 	// named holds the paths, before and after links, and the folders above them that are watched for
 	// their sake. stamps holds every file and folder in or below the paths.
 	named  map[string]bool
@@ -72,13 +73,6 @@ func (w *Watcher) Follow(paths []string) (moved bool, err error) {
 	}
 	w.paths = paths
 	return true, w.lay()
-}
-
-// Close ends the watch.
-func (w *Watcher) Close() {
-	if w.notify != nil {
-		_ = w.notify.Close()
-	}
 }
 
 // Wait returns once something has changed and the inputs are at rest, or have had long enough for that.
@@ -106,11 +100,13 @@ func (w *Watcher) Wait(ctx context.Context, patience time.Duration) (Change, err
 			return Restless, w.layIfReshaped()
 		case <-w.nextLook.C:
 			change = w.look()
-		case event := <-w.notify.Events:
-			change = w.classify(event)
-		case <-w.notify.Errors:
-			// Events were lost, so anything may have happened.
-			change, w.reshaped = Input, true
+		case reported := <-w.bursts:
+			if change = None; reported.lost {
+				change, w.reshaped = Input, true
+			}
+			for path, op := range reported.ops {
+				change = max(change, w.classify(filepath.Clean(path), op))
+			}
 		}
 	}
 }
@@ -118,14 +114,13 @@ func (w *Watcher) Wait(ctx context.Context, patience time.Duration) (Change, err
 // Wrote says that the output was there a moment ago, so that its loss counts even before the next Wait.
 func (w *Watcher) Wrote() { w.hadOutput = true }
 
-func (w *Watcher) classify(event fsnotify.Event) Change {
-	path := filepath.Clean(event.Name)
+func (w *Watcher) classify(path string, op fsnotify.Op) Change {
 	switch {
 	case w.isOutput(path):
 		return w.outputLost()
 	case !w.named[path] && (!w.stamps[filepath.Dir(path)].isFolder || isSkipped(path)):
 		return None
-	case isFolder(path) && !event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename):
+	case isFolder(path) && !op.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename):
 		// Windows reports a write to the folder along with each change in it, our own included.
 		return None
 	}
@@ -177,7 +172,7 @@ func (w *Watcher) lay() error {
 		return fmt.Errorf("cannot watch for changes: %w", err)
 	}
 	w.Close()
-	w.notify, w.named, w.reshaped = notify, map[string]bool{}, false
+	w.notify, w.bursts, w.named, w.reshaped = notify, collect(notify), map[string]bool{}, false
 	for _, path := range w.paths {
 		path = locate(path)
 		w.addName(path)

@@ -1,8 +1,10 @@
 package watch
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 	"time"
 )
@@ -89,13 +91,6 @@ func TestOurOwnFilesHiddenOnesAndNeighboursDoNotCount(t *testing.T) {
 	expect(t, w, Other, "a log")
 }
 
-// deafen ends the events, as on a network drive.
-func deafen(w *Watcher) {
-	for _, folder := range w.notify.WatchList() {
-		_ = w.notify.Remove(folder)
-	}
-}
-
 func TestAModIsSeenByItsEventsAfterTheFoldersAboveItAreMadeAgain(t *testing.T) {
 	w := start(t)
 	w.nextLook.Stop()
@@ -154,7 +149,7 @@ func TestADriveWithoutEventsIsWatchedBySizeAndDate(t *testing.T) {
 		{"a deleted output", func() error { return os.Remove("game/out.cache") }, Input},
 		{"a log", func() error { return os.WriteFile("game/log.txt", nil, 0o666) }, Other},
 	} {
-		deafen(w)
+		w.bursts = nil
 		must(t, step.do())
 		w.nextLook.Reset(0)
 		expect(t, w, step.want, step.name)
@@ -174,4 +169,29 @@ func TestALookDoesNotRepeatWhatEventsReported(t *testing.T) {
 	if got := w.look(); got != None {
 		t.Errorf("got change %d", got)
 	}
+}
+
+// On Windows this hangs if nobody takes the events while folders are added.
+func TestWatchesAreLaidWhileAModIsUnpacked(t *testing.T) {
+	w := start(t)
+	for i := range 200 {
+		must(t, os.MkdirAll(fmt.Sprint("game/more/", i), 0o777))
+	}
+	var unpacking sync.WaitGroup
+	unpacking.Go(func() {
+		for i := range 1000 {
+			if err := os.WriteFile(fmt.Sprint("game/defs/", i, ".lua"), nil, 0o666); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	for range 5 {
+		must(t, w.lay())
+	}
+	unpacking.Wait()
+	w.nextLook.Stop()
+	save(t, "game/defs/last.lua")
+	expect(t, w, Input, "unpacking")
+	save(t, "game/more/199/a.glb")
+	expect(t, w, Input, "a save in the last folder")
 }
