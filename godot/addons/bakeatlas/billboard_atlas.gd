@@ -161,6 +161,11 @@ func get_page_count() -> int:
 	return _pages.size()
 
 
+## Whether [method get_mesh] would return without waiting for the page to load.
+func is_page_ready(page: int) -> bool:
+	return page >= 0 and page < _pages.size()
+
+
 ## The mesh that draws any billboard of a page in a MultiMesh, by its custom data. It carries the page's
 ## material. Elsewhere use [method get_billboard_mesh]. Null, with a message, for a page without billboards.
 func get_mesh(page: int) -> Mesh:

@@ -26,3 +26,8 @@ var reach: AABB
 func get_far_distance(largest_scale := 1.0) -> float:
 	var far := Sprite.far_distances(distance, bounds)
 	return maxf(far.x, far.y * largest_scale)
+
+
+## The distance in metres at which an object of this scale gives up its model.
+func get_switch_distance(object_scale := 1.0) -> float:
+	return distance * object_scale / scale
