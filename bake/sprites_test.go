@@ -256,3 +256,34 @@ func TestCleanBakesAreTheSameBytesWhateverTheJobsAndTheFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestABillboardCountsTheTrianglesThatTheGameDrawsAlsoOnceItsModelIsNotShipped(t *testing.T) {
+	const quad, box = 2, 12
+	post := gltftest.Box([3]float32{-1, 0, -1}, [3]float32{1, 4, 1}, paint(red))
+	hidden := gltftest.Part("hidden", post)
+	hidden.Hidden = true
+	files := levelFiles(`
+		def.object.whole = { model = "res://parts.glb", icon = { size = 16 } }
+		def.object.edited = { model = "res://parts.glb", onBake = function(stage) stage:get_object("twin"):remove() end }
+		def.object.levels = { model = "res://m.glb" }`)
+	files["parts.glb"] = string(gltftest.GLB(gltftest.Part("post", post), gltftest.Part("twin", post), hidden,
+		gltftest.Part("sign", gltftest.Quad(-2, 0, 2, 4, paint(blue)))))
+	g := newGame(t, files)
+	wantTriangles := func(when string) {
+		g.bake()
+		manifest := g.cache().Manifest
+		for name, want := range map[string]int{"object.whole": 2*box + quad, "object.edited": box + quad, "object.levels": quad} {
+			if got := manifest.Billboards[name].Triangles; got != want || manifest.Icons[name].Triangles != 0 {
+				t.Errorf("%s, %s has %d triangles and its icon %d, want %d and 0", when, name, got, manifest.Icons[name].Triangles, want)
+			}
+		}
+	}
+	wantTriangles("after a clean bake")
+	g.write("defs/b.lua", `def.object.more = { model = "res://m.glb" }`)
+	wantTriangles("after a rebake")
+	g.remove("parts.glb")
+	g.options.Base, g.options.Cache = g.options.Cache, g.path("player.cache")
+	wantTriangles("from the base's records")
+	g.write("defs/b.lua", `def.object.whole.billboard = { views = 8 }`)
+	wantTriangles("with the base's picture in place of another")
+}

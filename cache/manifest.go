@@ -57,6 +57,9 @@ type Entry struct {
 	// Scale is the scale of the objects that Distance is for: the greatest of spawn.scaleRange. An object
 	// that is twice as large switches twice as far away. It is 0 for icons and in older caches; take that as 1.
 	Scale float64 `json:"scale,omitempty"`
+	// Triangles counts those that the game draws for the model just before the switch, each instance for itself.
+	// It is 0 for icons and in older caches.
+	Triangles int `json:"triangles,omitempty"`
 	// Views is "single", "ring", "hemisphere" or "sphere", or from format 2 on "rows".
 	Views string `json:"views"`
 	// Top says that a ring's last frame is the view from above.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"maps"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -118,6 +119,8 @@ func validateEntry(e Entry, pages []Page) error {
 		return fmt.Errorf("unknown shading %q", e.Shading)
 	case e.Material != nil && (len(e.Material) != 4 || slices.Min(e.Material) < 0 || slices.Max(e.Material) > 1):
 		return errors.New("its material is not four numbers from 0 to 1")
+	case e.Triangles < 0 || e.Triangles > math.MaxInt32:
+		return fmt.Errorf("its model cannot have %d triangles", e.Triangles)
 	case len(e.Outline) > maxCorners:
 		return fmt.Errorf("its outline has over %d corners", maxCorners)
 	case len(e.Sides) > 0 && sides.Unpack(e.Sides) == nil:

@@ -72,6 +72,7 @@ internal static class Printer
             Material = entry.Material is Vector4 m ? new[] { m.X, m.Y, m.Z, m.W } : null,
             Shading = entry.Shading.ToString().ToLowerInvariant(),
             Outline = entry.Outline.Select(corner => new[] { corner.X, corner.Y }),
+            entry.Triangles,
             entry.Variation,
             entry.Quality,
             entry.ExpectedError,

@@ -49,6 +49,9 @@ public sealed class Entry
     /// <summary>A convex polygon around every visible pixel, in the coordinates of <see cref="Frame.Quad"/>.</summary>
     public required IReadOnlyList<Vector2> Outline { get; init; }
 
+    /// <summary>The triangles that the game draws for the model just before the switch. It is 0 for icons and in older caches.</summary>
+    public int Triangles { get; init; }
+
     /// <summary>How much the silhouette changes on a walk around the model, from 0 to 1.</summary>
     public float Variation { get; init; }
 

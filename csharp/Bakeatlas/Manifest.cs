@@ -121,6 +121,7 @@ internal static class Manifest
                 _ => throw json["shading"].Wrong("is unknown"),
             },
             Outline = json.Find("outline")?.List(corner => new Vector2(corner.Numbers(2))) ?? [],
+            Triangles = json.Find("triangles")?.Integer() ?? 0,
             Variation = json.Find("variation")?.Number() ?? 0,
             Quality = json.Find("quality")?.Text(),
             ExpectedError = json.Find("expectedError")?.Number() ?? 0,

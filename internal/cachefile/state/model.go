@@ -63,6 +63,8 @@ type Measurement struct {
 	Warnings []string
 	// White says of a Box that the model has nothing but untextured white materials.
 	White bool
+	// Triangles counts, for a Box, those that the model shows at the question's level.
+	Triangles int
 }
 
 // Measurement finds the answer to a question.
@@ -103,6 +105,7 @@ func (m *Model) walk(c *codec.Codec) {
 		c.Floats(&answer.Level)
 		c.Bools(&answer.White)
 		codec.Ints(c, &answer.Kind)
+		codec.Ints(c, &answer.Triangles)
 		codec.List(c, &answer.Values, func(v *float64) { c.Floats(v) })
 		walkFailure(c, &answer.Failure)
 		codec.List(c, &answer.Warnings, text)

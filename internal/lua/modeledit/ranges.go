@@ -54,6 +54,16 @@ func AtDistance(model *glb.Model, metres float64) *glb.Model {
 	return &seen
 }
 
+// ShownTriangles counts the triangles of the nodes that are not hidden, each instance for itself.
+func ShownTriangles(model *glb.Model) (count int) {
+	eachShownMesh(model.Roots, func(node *glb.Node) {
+		for _, p := range node.Mesh {
+			count += len(p.Indices) / 3
+		}
+	})
+	return count
+}
+
 func inRange(node *glb.Node, metres float64) bool {
 	begin, end := node.VisibilityRange[0], node.VisibilityRange[1]
 	return (begin == 0 || begin < metres) && (end == 0 || metres <= end)

@@ -41,7 +41,7 @@ func (d *Drawer) Measure(ctx context.Context, m survey.Model, loaded survey.Load
 		}
 		err := cores.Guard(func() (err error) {
 			if answer.Values, err = d.measure(ctx, m.Name, loaded, model, q.Kind); q.Kind == state.Box {
-				answer.White = isWhite(model, edits[q.Edits])
+				answer.White, answer.Triangles = isWhite(model, edits[q.Edits]), modeledit.ShownTriangles(model)
 				answer.Warnings = append(model.Advice(), modeledit.Advice(loaded.Model, edits[q.Edits])...)
 			}
 			return err

@@ -85,6 +85,7 @@ func (n *Next) manifest() *cache.Manifest {
 			frame := entry.Frames[0]
 			entry.Distance = cmp.Or(d.Distance, (frame.Quad[3]-frame.Quad[1])/float64(frame.Rect[3])*d.DistanceInTexels)
 			entry.Scale, entry.Quality, entry.ExpectedError = d.Scale, d.Quality, d.ExpectedError
+			entry.Triangles = pictures[0].Box.Triangles
 			manifest.Billboards[d.Name] = entry
 		}
 		if standIn, found := n.standInEntry(pictures[1]); found {

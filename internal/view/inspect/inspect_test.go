@@ -16,6 +16,7 @@ const pageBytes = 4 * (64 + 16 + 4 + 1)
 func manifest() *cache.Manifest {
 	entry := func(page int, variation float64, rects ...[4]int) cache.Entry {
 		e := cache.Entry{Model: "res://m.glb", Views: "ring", Shading: "lit", Distance: 40, Variation: variation}
+		e.Triangles = 1200 * (len(rects) - 1)
 		for _, rect := range rects {
 			e.Frames = append(e.Frames, cache.Frame{Page: page, Rect: rect})
 		}
@@ -69,7 +70,8 @@ func TestTheTextHasEveryPartAndNoControlCharacters(t *testing.T) {
 	for _, want := range []string{
 		"5 billboards and 1 icon: 5 sprites on 2 pages, 50% full, 0.7 KiB of video memory",
 		"0 8×8 png color 4 75% 0.3 KiB",
-		"object.hut 0.1 KiB 4×2 lit, ring of 2 40 m 0 res://m.glb",
+		"object.hut 0.1 KiB 4×2 lit, ring of 2 40 m 0 1200 res://m.glb",
+		"object.ball 0.2 KiB 4×6 lit 40 m 0 - res://m.glb",
 		"object.twin 0.1 KiB for 2",
 		"object.fence 80% of its silhouette",
 		"no billboard: 0.2 m is",

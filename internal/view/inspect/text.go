@@ -42,7 +42,7 @@ func (r *Report) WriteText(w io.Writer) error {
 		messages = append(messages, []string{message.Level, diag.Message(message).String()})
 	}
 	writeTable(&text, "Pages", []string{"page", "size", "encoding", "maps", "sprites", "fill", "memory"}, pages)
-	writeTable(&text, "Entries, by what they cost", []string{"definition", "memory", "size", "kind", "switch at", "page", "model"}, entries)
+	writeTable(&text, "Entries, by what they cost", []string{"definition", "memory", "size", "kind", "switch at", "page", "triangles", "model"}, entries)
 	writeTable(&text, `Most to gain from more views (quality = "medium")`, nil, gains)
 	writeTable(&text, "Automatic decisions", nil, decisions)
 	writeTable(&text, "Messages of the bake", nil, messages)
@@ -51,12 +51,15 @@ func (r *Report) WriteText(w io.Writer) error {
 }
 
 func (e *Entry) row() []string {
-	cost, kind, distance := memory(e.VideoMemory), e.Kind, "-"
+	cost, kind, distance, triangles := memory(e.VideoMemory), e.Kind, "-", "-"
 	if e.SharedWith > 0 {
 		cost += fmt.Sprintf(" for %d", e.SharedWith+1)
 	}
 	if e.Kind == "billboard" {
 		kind, distance = e.Shading, fmt.Sprintf("%.0f m", e.Distance)
+	}
+	if e.Triangles > 0 {
+		triangles = fmt.Sprint(e.Triangles)
 	}
 	if e.Frames > 1 {
 		kind += fmt.Sprintf(", %s of %d", e.Views, e.Frames)
@@ -64,7 +67,7 @@ func (e *Entry) row() []string {
 	if e.Quality != "" {
 		kind = fmt.Sprintf("%s: %s, expected error %.1f%%", e.Quality, kind, 100*e.ExpectedError)
 	}
-	return []string{e.ID, cost, fmt.Sprintf("%d×%d", e.Width, e.Height), kind, distance, fmt.Sprint(e.Page), e.Model}
+	return []string{e.ID, cost, fmt.Sprintf("%d×%d", e.Width, e.Height), kind, distance, fmt.Sprint(e.Page), triangles, e.Model}
 }
 
 func writeTable(text *bytes.Buffer, title string, header []string, rows [][]string) {

@@ -21,6 +21,12 @@ var model: String
 var bounds: AABB
 var distance: float
 var scale: float
+## How many triangles the game draws for the model just before the switch. 0 in an old cache.
+var triangles: int
+## How much the silhouette changes on a walk around the model, from 0 to 1.
+var variation: float
+## The overlap error that the baker expects at the switch, if a quality chose the billboard. Otherwise 0.
+var expected_error: float
 var views: Views
 ## How many frames each row has, from the lowest up. A ring is one row, and its top another.
 var rows := PackedInt32Array()
@@ -58,6 +64,9 @@ func _init(json: Dictionary, fields: Fields, page_sizes: Array[Vector2i]) -> voi
 	distance = fields.number(json, "distance")
 	scale = fields.number(json, "scale")
 	scale = scale if scale > 0 else 1.0
+	triangles = fields.integer(json, "triangles", 0, Fields.MAX_INTEGER)
+	variation = fields.number(json, "variation")
+	expected_error = fields.number(json, "expectedError")
 	var box := fields.numbers(json, "bounds", 6)
 	bounds = AABB(Vector3(box[0], box[1], box[2]), Vector3.ZERO).expand(Vector3(box[3], box[4], box[5]))
 	var kind := VIEW_NAMES.find(fields.text(json, "views"))
