@@ -33,6 +33,14 @@ var worldFigures = map[string]map[string]span{
 		"change by stale handles":                          none,
 		"pixels of an object removed after a second build": none,
 	},
+	"scattered": {
+		"objects of a random forest that are missing or doubled": none,
+		"objects of a random forest that are in the wrong tier":  none,
+		"objects of a random forest that are wrong in a box":     none,
+		// These show that the checks above met every tier, and frames in the middle of a change.
+		"objects seen in the rarest tier": {1000, math.Inf(1)},
+		"frames seen before it settled":   {50, math.Inf(1)},
+	},
 	"detail": {
 		"least share of a scene's triangles": {0.9, math.Inf(1)},
 		// This shows that the importer does strip the oak, so that the next figure proves something.

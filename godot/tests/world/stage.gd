@@ -85,6 +85,11 @@ static func take_away(planted: Object) -> void:
 	planted.call("clear" if planted is BillboardChunk else "free")
 
 
+func settle(forest: BillboardForest) -> void:
+	while not forest.is_settled():
+		await get_tree().process_frame
+
+
 ## Looks along -Z, with a field of view that holds [param metres] at the target.
 func aim(distance: float, metres := 14.0, target := Vector3(0, 5, 0)) -> void:
 	camera.position = target + Vector3(0, 0, distance)

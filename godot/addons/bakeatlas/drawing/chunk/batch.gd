@@ -63,6 +63,18 @@ func show_between(box: AABB, begin: float, end: float) -> void:
 	_caster.set_range(_scenario, box.get_center(), begin, end)
 
 
+## Moves it to another scenario, or out of any with an empty one. Its objects are then relative to [param transform].
+func place(scenario: RID, transform: Transform3D) -> void:
+	if scenario != _scenario:
+		_scenario = scenario
+		RenderingServer.instance_set_scenario(_instance, scenario)
+	RenderingServer.instance_set_transform(_instance, transform * _place)
+
+
+func get_mesh() -> Mesh:
+	return _multimesh.mesh
+
+
 func _make_instance(target: Target) -> RID:
 	var instance := RenderingServer.instance_create2(_multimesh.get_rid(), target.scenario)
 	RenderingServer.instance_set_layer_mask(instance, target.layers)

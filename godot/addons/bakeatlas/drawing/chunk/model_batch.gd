@@ -58,6 +58,12 @@ func show_between(box: AABB, begin: float, end: float) -> void:
 		_shadow_batch.show_between(box, begin, end)
 
 
+func place(scenario: RID, transform: Transform3D) -> void:
+	super(scenario, transform)
+	if _shadow_batch != null:
+		_shadow_batch.place(scenario, transform)
+
+
 ## Dithers out over [param length] metres from [param begin], or not at all with a length of 0.
 func set_fade(begin: float, length: float) -> void:
 	var variant := Vector3(begin, length, float(_kind.is_colored))

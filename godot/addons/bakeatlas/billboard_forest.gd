@@ -1,0 +1,209 @@
+## A whole world's trees, rocks and houses in one node: each is its model when it is near, and its billboard
+## (impostor) when it is far.
+##
+## [codeblock]
+## var forest := BillboardForest.new()
+## add_child(forest)
+## var palms := forest.add("object.palm", palm_model, palm_transforms)
+## forest.remove_object(palms[3])
+## [/codeblock]
+## Far objects are merged into few draw calls. The work is spread over frames, and what is near a camera comes first.
+## Use it from the main thread.
+@tool
+class_name BillboardForest
+extends Node3D
+
+const Cameras := preload("drawing/forest/cameras.gd")
+const Octree := preload("drawing/forest/octree.gd")
+const Plan := preload("drawing/forest/plan.gd")
+
+## The camera that the distances are measured from, besides the current ones of all viewports that show this world.
+## By default it is that of the forest's viewport.
+@export var camera: Camera3D:
+	get:
+		if is_instance_valid(camera):
+			return camera
+		return get_viewport().get_camera_3d() if is_inside_tree() and not Engine.is_editor_hint() else null
+@export var mode := BillboardChunk.Mode.MIXED
+@export var cast_shadows := true
+@export_flags_3d_render var layers := 1
+## Multiplies the distances of the switch and [member far_distance]. Each camera's lens and screen count already.
+@export var distance_scale := 1.0
+## Multiplies the detail of the models, as [member BillboardChunk.lod_bias].
+@export var lod_bias := 1.0
+## Above 0, small things fade out from this distance on, and are gone a fifth farther.
+@export var far_distance := 0.0
+## An object is small if its longest side, in the forest's own space, is below this. With [constant INF], all are.
+@export var small_size := 4.0
+## About how many milliseconds of each frame it may work for. Raise it behind a loading screen.
+@export var work_msec := 2.0
+
+## By default, and after null is set, the project's cache as [BillboardMesh] shares it, which follows a rebake.
+## Objects that have no billboard in it stay models.
+var atlas: BillboardAtlas:
+	get:
+		return atlas if atlas != null else _default_atlas.get_atlas()
+
+var _octree := Octree.new()
+## An empty mesh, which finds the project's newest atlas.
+var _default_atlas := BillboardMesh.new()
+## The properties that the octree's style was made from.
+var _styled_by := []
+var _has_drawn := true
+var _worked_usec := 0
+
+
+func _notification(what: int) -> void:
+	match what:
+		NOTIFICATION_ENTER_TREE:
+			# Unlike _process, these run while the game is paused, and the first after all scripts and tweens.
+			RenderingServer.frame_pre_draw.connect(_before_drawing)
+			get_tree().process_frame.connect(_start_frame)
+		NOTIFICATION_EXIT_TREE:
+			RenderingServer.frame_pre_draw.disconnect(_before_drawing)
+			get_tree().process_frame.disconnect(_start_frame)
+			_octree.place(RID(), Transform3D.IDENTITY)
+
+
+## Adds objects of one definition, with transforms in the forest's own space, and returns a handle for each.
+## [param model] may be null if there is a billboard, which is then drawn at any distance. A transform that is not
+## finite is left out with an error, and its handle is 0.
+func add(id: String, model: BillboardModel, transforms: Array[Transform3D]) -> PackedInt32Array:
+	if transforms.is_empty():
+		return PackedInt32Array()
+	var box := AABB(transforms[0].origin, Vector3.ZERO)
+	for transform_of_one in transforms:
+		if not transform_of_one.is_finite():
+			return PackedInt32Array(transforms.map(func(each: Transform3D) -> int: return add_object(id, model, each)))
+		box = box.expand(transform_of_one.origin)
+	var handles := _octree.catalogue.add(id, model, transforms)
+	_octree.insert_many(handles, box)
+	return handles
+
+
+## Adds one object and returns its handle, which is 0 only after an error.
+func add_object(id: String, model: BillboardModel, object_transform: Transform3D) -> int:
+	if not _require_finite(id, object_transform):
+		return 0
+	var handle := _octree.catalogue.add(id, model, [object_transform])[0]
+	_octree.insert(handle, object_transform.origin)
+	return handle
+
+
+## Whether a handle is this forest's, and its object has not been removed.
+func has_object(handle: int) -> bool:
+	return _octree.catalogue.objects.has(handle)
+
+
+## Near a camera, this and the other edits show in the next frame. With a stale handle they report an error and do nothing.
+func remove_object(handle: int) -> void:
+	if _require(handle):
+		_octree.erase(handle, get_object_transform(handle).origin)
+		_octree.catalogue.objects.remove(handle)
+
+
+func move_object(handle: int, object_transform: Transform3D) -> void:
+	if _require(handle) and _require_finite(_octree.catalogue.species_of(handle).id, object_transform):
+		_octree.erase(handle, get_object_transform(handle).origin)
+		_octree.catalogue.objects.set_transform(handle, object_transform)
+		_octree.insert(handle, object_transform.origin)
+
+
+## The identity, with an error, for a stale handle.
+func get_object_transform(handle: int) -> Transform3D:
+	return _octree.catalogue.objects.get_transform(handle) if _require(handle) else Transform3D.IDENTITY
+
+
+## As [method BillboardChunk.set_object_color].
+func set_object_color(handle: int, color: Color) -> void:
+	if _require(handle):
+		_octree.catalogue.species_of(handle).is_colored = true
+		_octree.catalogue.objects.set_color(handle, Color(color, 1))
+		_octree.touch(get_object_transform(handle).origin)
+
+
+## Sets what the model's shaders read as INSTANCE_CUSTOM. The billboard does not get it.
+func set_object_custom_data(handle: int, data: Color) -> void:
+	if _require(handle):
+		_octree.catalogue.objects.set_custom_data(handle, data)
+		_octree.touch(get_object_transform(handle).origin)
+
+
+## Removes all objects, whose handles are stale after that.
+func clear() -> void:
+	_octree = Octree.new()
+
+
+## The handles, in no order, of the objects whose origins are in a box of the forest's own space.
+func get_objects_in(box: AABB) -> PackedInt32Array:
+	return _octree.find_objects(box.abs())
+
+
+## Whether the next frame shows all that was added, as it should be from where the cameras are now. It does this
+## frame's share of the work first, so that it also becomes true while a camera moves.
+func is_settled() -> bool:
+	if not is_inside_tree():
+		return true
+	_update(false)
+	return _octree.is_settled()
+
+
+func _start_frame() -> void:
+	# A game that is headless or minimized draws no frames.
+	if not _has_drawn:
+		_update(true)
+	_has_drawn = false
+	_worked_usec = 0
+
+
+func _before_drawing() -> void:
+	_has_drawn = true
+	_update(true)
+
+
+## [param is_last] says that the frame has no later chance to show an edit.
+func _update(is_last: bool) -> void:
+	if _octree.catalogue.species.is_empty():
+		return
+	var start := Time.get_ticks_usec()
+	_apply_properties()
+	_octree.place(get_world_3d().scenario if is_visible_in_tree() else RID(), global_transform)
+	_octree.cameras.follow(Cameras.find(self, camera, layers), global_transform, distance_scale)
+	if is_last or _worked_usec < 1000 * work_msec:
+		_octree.update(1000 * work_msec - _worked_usec)
+	_worked_usec += Time.get_ticks_usec() - start
+
+
+func _apply_properties() -> void:
+	if _octree.catalogue.configure(atlas, mode, small_size if far_distance > 0 else 0.0):
+		_octree.cameras.make_all_due()
+	var properties := [cast_shadows, layers, lod_bias, distance_scale, far_distance]
+	if _octree.style != null and properties == _styled_by:
+		return
+	_styled_by = properties
+	_octree.style = Plan.Style.new()
+	_octree.style.target.cast_shadows = cast_shadows
+	_octree.style.target.layers = layers
+	_octree.style.lod_bias = lod_bias
+	_octree.style.distance_scale = distance_scale
+	_octree.style.far_distance = far_distance
+	_octree.cameras.make_all_due()
+
+
+func _require(handle: int) -> bool:
+	if not has_object(handle):
+		push_error("bakeatlas: the forest has no object %d: it was removed, or is another forest's" % handle)
+		return false
+	return true
+
+
+static func _require_finite(id: String, object_transform: Transform3D) -> bool:
+	if not object_transform.is_finite():
+		push_error('bakeatlas: the forest cannot place "%s" by a transform that is not finite: %s' % [id.c_escape(), object_transform])
+		return false
+	return true
+
+
+## Never called. See BillboardChunk._keep_loaded.
+static func _keep_loaded() -> Script:
+	return BillboardForest

@@ -1,0 +1,144 @@
+## A cube of a forest's octree. New objects wait in the root, and are sorted down only as far as a frame has time for.
+@tool
+extends RefCounted
+
+const Cell := preload("cell.gd")
+const Contents := preload("contents.gd")
+const Objects := preload("objects.gd")
+const Patch := preload("patch.gd")
+
+## A cell with more objects is divided. Leaves are what the engine culls near a camera, so fewer would cost draw
+## calls, and more would cost vertices.
+const CAPACITY := 128
+## Objects that stand on one spot cannot be divided.
+const _MIN_HALF_SIDE := 0.01
+## How many objects one step sorts.
+const _STEP := 256
+
+## With this start, and the way that a root grows, no large cell has a face near the origin. A flat world is then
+## not cut into an upper and a lower half.
+var center := Vector3.ONE * 16 / 3
+var half_side := 16.0
+## By the signs of their offsets from the centre.
+var children: Dictionary[Vector3, Cell] = {}
+## A leaf's objects, or those that still have to be sorted into the children.
+var handles := PackedInt32Array()
+## What it holds, with all its children. Null after a change.
+var contents: Contents
+## Draws all of that. Null if its children draw instead, or an ancestor does.
+var patch: Patch
+## Whether there may be patches below it.
+var is_open := false
+## It is drawn as it should be until the cameras have travelled this far. With -INF it is unfinished.
+var due := -INF
+## Whether its parent has sorted objects into it, and has not marked it as changed yet.
+var has_gained := false
+
+
+func is_leaf() -> bool:
+	return children.is_empty() and (handles.size() <= CAPACITY or half_side < _MIN_HALF_SIDE)
+
+
+func is_empty() -> bool:
+	return children.is_empty() and handles.is_empty()
+
+
+func get_cube() -> AABB:
+	return AABB(center, Vector3.ZERO).grow(half_side)
+
+
+## This root, or a larger one around it, that holds a box.
+func grown_around(box: AABB) -> Cell:
+	# The margin keeps rounding from putting a point on the wrong side of the larger root's centre.
+	if get_cube().grow(-0.01 * half_side).encloses(box):
+		return self
+	var root := Cell.new()
+	root.center = -2 * center
+	root.half_side = 2 * half_side
+	root.children[center.sign()] = self
+	root.is_open = true
+	return root.grown_around(box)
+
+
+## The cells from this one down to the leaf for a point. That is made if it is missing.
+func find_path(point: Vector3) -> Array[Cell]:
+	var cell := self
+	var path: Array[Cell] = [cell]
+	while cell.children:
+		var side := (point - cell.center).sign()
+		cell = cell.children[side] if cell.children.has(side) else cell._add_child(side)
+		path.append(cell)
+	return path
+
+
+func mark_changed() -> void:
+	contents = null
+	due = -INF
+
+
+## Moves some of the waiting objects into the children. Returns whether any were waiting.
+func sort_step(objects: Objects) -> bool:
+	if is_leaf() or handles.is_empty():
+		return false
+	var kept := maxi(handles.size() - _STEP, 0)
+	for handle in handles.slice(kept):
+		var side := (objects.get_transform(handle).origin - center).sign()
+		var child: Cell = children.get(side)
+		if child == null:
+			child = _add_child(side)
+		child.handles.append(handle)
+		child.has_gained = true
+	handles.resize(kept)
+	return true
+
+
+## Children are marked only after the last step, so that they are not drawn again after each.
+func finish_sorting() -> void:
+	for child: Cell in children.values():
+		if child.has_gained:
+			child.has_gained = false
+			child.mark_changed()
+
+
+func drop_empty_children() -> void:
+	for side: Vector3 in children.keys():
+		if children[side].is_empty():
+			children.erase(side)
+
+
+## Drops the patches below it.
+func close() -> void:
+	if not is_open:
+		return
+	is_open = false
+	for child: Cell in children.values():
+		child.patch = null
+		child.due = -INF
+		child.close()
+
+
+## Shows the uppermost patches from here down. With an empty [param scenario] they are not drawn.
+func place(scenario: RID, transform: Transform3D) -> void:
+	if patch != null:
+		patch.place(scenario, transform)
+	elif is_open:
+		for child: Cell in children.values():
+			child.place(scenario, transform)
+
+
+## Appends the handles of the objects whose origins are in a box.
+func find_objects(box: AABB, objects: Objects, found: PackedInt32Array) -> void:
+	for handle in handles:
+		if box.has_point(objects.get_transform(handle).origin):
+			found.append(handle)
+	for side in children:
+		if side == side.clamp((box.position - center).sign(), (box.end - center).sign()):
+			children[side].find_objects(box, objects, found)
+
+
+func _add_child(side: Vector3) -> Cell:
+	var child := Cell.new()
+	child.half_side = half_side / 2
+	child.center = center + side * child.half_side
+	children[side] = child
+	return child

@@ -1,0 +1,47 @@
+## What a forest's objects of one definition and model have in common.
+@tool
+extends RefCounted
+
+## At this scale only the part of a distance that grows with the scale is left.
+const _HUGE_SCALE := 1e6
+
+var id: String
+## Null for a species that is only ever a billboard.
+var model: BillboardModel
+## Null while its objects are models at any distance.
+var entry: BillboardEntry
+## Holds the model, and the billboard however it turns.
+var box: AABB
+## The model's longest side.
+var size: float
+## Where the model is given up, and from where the far material is right. Each is the greater of x and y times the
+## object's scale. In that form the greatest of many can be kept, whatever the forest's own scale will be.
+var switch_distance: Vector2
+var far_distance: Vector2
+## Whether any object has ever had a colour.
+var is_colored := false
+## The copies of its meshes that were last drawn. They are kept so that they are not made again for each near object.
+var mesh_copies: Dictionary[Vector2i, Mesh] = {}
+
+
+func _init(definition: String, near: BillboardModel) -> void:
+	id = definition
+	model = near
+	if model != null:
+		# The first call measures a mesh's levels of detail, which must not wait until a camera flies by.
+		for mesh in model.meshes:
+			BillboardChunk.get_lod_bias(mesh, 1, 1)
+
+
+func look_up(atlas: BillboardAtlas, mode: BillboardChunk.Mode) -> void:
+	entry = atlas.get_entry(id) if mode != BillboardChunk.Mode.MODELS and atlas.has_billboard(id) else null
+	box = model.get_bounds() if model != null else AABB()
+	size = box.get_longest_axis_size()
+	if entry == null:
+		return
+	box = box.merge(entry.reach)
+	size = entry.bounds.get_longest_axis_size()
+	far_distance = Vector2(entry.get_far_distance(0), entry.get_far_distance(_HUGE_SCALE) / _HUGE_SCALE)
+	switch_distance = Vector2.ZERO
+	if model != null and mode == BillboardChunk.Mode.MIXED:
+		switch_distance = Vector2(entry.get_switch_distance(0), entry.get_switch_distance(_HUGE_SCALE) / _HUGE_SCALE)
