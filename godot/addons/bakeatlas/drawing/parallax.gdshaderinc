@@ -1,8 +1,6 @@
 // Follows a pixel's ray to the surfaces that the frames' depth maps show.
 
-#ifdef HAS_DEPTH
 uniform sampler2D depth_map : filter_linear_mipmap, repeat_disable;
-#endif
 
 // A search reads the depth map every so many texels, but no more than so many times.
 const float SEARCH_STRIDE = 2.0;
@@ -20,9 +18,6 @@ const float CLIFF_SLOPE = 4.0;
 // A surface is a floor if its slope is less than this share of the slope of the frame that finds it.
 const float FLOOR_SLOPE = 0.3;
 const float HORIZON_SINE = 0.05;
-// Where frames find different surfaces the nearer hides the other, so one that is this many texels
-// nearer counts double.
-const float DOUBLING_TEXELS = 3.0;
 
 // A ray as one frame sees it. Its points are u, v and the depth map's value.
 struct Ray {
@@ -32,24 +27,23 @@ struct Ray {
 	vec4 rect;
 	float cutoff;
 	float weight;
-	mat3 basis; // of the frame
-	float climb; // the sine of the ray's pitch
+	float sine; // of the frame's pitch
 };
 
 struct Hit {
 	float coverage; // alpha less the cutoff
 	float rise;
-	float slope;
-	vec4 color;
+	float weight; // how far it can be trusted
+	vec3 color;
 };
 
 // The ray is given in texels of the model's space, from the anchor.
 Ray ray_in_frame(int place, float texel, vec3 start, vec3 along, float weight) {
-	Frame frame = frame_at(place);
+	Frame frame = read_frame(place);
 	mat3 basis = view_basis(frame.yaw, frame.pitch);
 	vec3 scale = vec3(vec2(1.0, -1.0) / page_size, texel / frame.depth_range);
 	vec3 anchor = vec3(frame.anchor_uv, -frame.depth_start / frame.depth_range);
-	return Ray(anchor + (start * basis) * scale, (along * basis) * scale, 1.0 / scale.z, frame.rect, frame.cutoff, weight, basis, along.y);
+	return Ray(anchor + (start * basis) * scale, (along * basis) * scale, 1.0 / scale.z, frame.rect, frame.cutoff, weight, frame.pitch.x);
 }
 
 vec2 ray_uv(Ray ray, float rise) {
@@ -59,37 +53,22 @@ vec2 ray_uv(Ray ray, float rise) {
 // How far a point of the ray lies behind the frame's surface, as a share of the depth map's range.
 // Uncovered texels have the depth of the nearest covered one. A whole level takes half the reads.
 float depth_behind(Ray ray, float rise, float level) {
-#ifdef HAS_DEPTH
 	return textureLod(depth_map, clamp(ray_uv(ray, rise), ray.rect.xy, ray.rect.zw), round(level) - level_bias).r - ray.start.z - rise * ray.along.z;
-#else
-	return 0.0;
-#endif
 }
 
-// Takes the surface to be as deep where the ray meets it as where the ray meets the card. That is
-// exact for a ray along the frame's own direction.
-void read_one_frame(inout Surface surface, vec3 start, vec3 along, vec4 rect, float wanted, float own) {
-	Ray ray = Ray(start, along, 0.0, rect, 0.0, 0.0, mat3(1.0), 0.0);
-	float level = clamp(wanted, 0.0, last_level);
-	float rise = depth_behind(ray, 0.0, level) / ray.along.z;
-	int taps = wanted > last_level ? 4 : 1;
-	Footprint footprint = find_footprint(ray_uv(ray, rise), rect, wanted);
-	for (int i = 0; i < taps; i++) {
-		vec2 uv = far_tap(footprint, i, own);
-		vec4 color = textureLod(color_map, uv, level - level_bias);
-		add_texel(surface, color.rgb, uv, level, rise, color.a);
-	}
-	surface.alpha = footprint.share * surface.weight / float(taps);
+// Frames are trimmed, so what lies outside one is empty.
+vec4 read_color(vec2 uv, vec4 rect, float level) {
+	vec2 inside = clamp(uv, rect.xy, rect.zw);
+	return textureLod(color_map, inside, level - level_bias) * vec4(1.0, 1.0, 1.0, float(inside == uv));
 }
 
 // A point of the model is within its silhouette in every frame. This gives the most alpha that a
-// frame allows at a point that was found from the direction of the finder. A frame on the horizon sees
-// a floor edge-on, and so has no say in it.
-float allowed_alpha(Ray ray, float rise, float level, vec3 finder, bool is_floor) {
-	if (ray.weight <= 0.0 || (is_floor && abs(ray.basis[2].y) < HORIZON_SINE)) {
+// frame allows at a point that the finder found. A frame on the horizon sees a floor edge-on, and so has no say in it.
+float allowed_alpha(Ray ray, float rise, float level, Ray finder, bool is_floor) {
+	if (ray.weight <= 0.0 || (is_floor && abs(ray.sine) < HORIZON_SINE)) {
 		return 1.0;
 	}
-	vec2 inwards = -SILHOUETTE_INSET * (finder * ray.basis).xy * vec2(1.0, -1.0) / page_size;
+	vec2 inwards = SILHOUETTE_INSET * (finder.along.xy - ray.along.xy);
 	vec4 rect = ray.rect + 0.5 * vec4(-1.0, -1.0, 1.0, 1.0) / page_size.xyxy;
 	return mix(1.0, read_color(ray_uv(ray, rise) + inwards, rect, round(level)).a, min(ray.weight / FULL_REJECT_WEIGHT, 1.0));
 }
@@ -111,9 +90,9 @@ float crossing(vec2 before, vec2 behind) {
 }
 
 // Walks along the ray from the camera's side, to the first place where it enters a surface of its own
-// frame that the other two allow. If there is none, it gives the nearest miss.
-Hit search(Ray ray, Ray second, Ray third, float level, float most_steps) {
-	Hit best = Hit(-1.0, 0.0, 0.0, vec4(0.0));
+// frame that the other two allow. If there is none, it gives the nearest miss. climb is the sine of the ray's pitch.
+Hit search(Ray ray, Ray second, Ray third, float climb, float level, float most_steps) {
+	Hit best = Hit(-1.0, 0.0, 0.0, vec3(0.0));
 	vec2 span = span_in_frame(ray);
 	if (ray.weight <= 0.0 || span.x <= span.y) {
 		return best;
@@ -144,37 +123,13 @@ Hit search(Ray ray, Ray second, Ray third, float level, float most_steps) {
 		// From one end of the bracket to the other, the surface goes this far along the ray and the frame's direction.
 		vec2 way = vec2(before.x - behind.x, (before.y - behind.y) * ray.deep);
 		float cosine = ray.along.z * ray.deep;
-		vec3 finder = ray.basis[2];
-		bool is_floor = abs(way.x * ray.climb + way.y * finder.y) < FLOOR_SLOPE * finder.y * sqrt(dot(way, way) + 2.0 * way.x * way.y * cosine);
-		float allowed = min(allowed_alpha(second, rise, level, finder, is_floor), allowed_alpha(third, rise, level, finder, is_floor));
+		bool is_floor = abs(way.x * climb + way.y * ray.sine) < FLOOR_SLOPE * ray.sine * sqrt(dot(way, way) + 2.0 * way.x * way.y * cosine);
+		float allowed = min(allowed_alpha(second, rise, level, ray, is_floor), allowed_alpha(third, rise, level, ray, is_floor));
 		float alpha = min(color.a * min(ray.weight / FULL_HIT_WEIGHT, 1.0), allowed);
 		if (alpha - ray.cutoff > best.coverage) {
-			best = Hit(alpha - ray.cutoff, rise, abs(way.y + way.x * cosine) / (way.x * sideways + 0.01), vec4(color.rgb, alpha));
+			float cliff = (way.y + way.x * cosine) / (CLIFF_SLOPE * (way.x * sideways + 0.01));
+			best = Hit(alpha - ray.cutoff, rise, alpha / (1.0 + cliff * cliff), color.rgb);
 		}
 	}
 	return best;
-}
-
-// A pixel is drawn if any frame finds a surface for it, so a plate that one frame sees edge-on is
-// still drawn from another. A caster has no colour to blend, and stops at the first.
-void blend_frames(inout Surface surface, vec4 places_and_texel, vec3 weights, vec3 start, vec3 along, float level, bool is_caster) {
-	Ray own = ray_in_frame(int(places_and_texel.x), places_and_texel.w, start, along, weights.x);
-	Ray second = ray_in_frame(int(places_and_texel.y), places_and_texel.w, start, along, weights.y);
-	Ray third = ray_in_frame(int(places_and_texel.z), places_and_texel.w, start, along, weights.z);
-	surface.cutoff = own.cutoff;
-	float first_rise = 0.0;
-	for (int i = 0; i < 3 && !(is_caster && surface.alpha >= surface.cutoff); i++) {
-		Hit hit = search(own, second, third, level, is_caster ? MOST_CASTER_STEPS : MOST_SEARCH_STEPS);
-		if (hit.color.a > 0.0) {
-			float trust = 1.0 / (1.0 + hit.slope * hit.slope / (CLIFF_SLOPE * CLIFF_SLOPE));
-			first_rise = surface.weight > 0.0 ? first_rise : hit.rise;
-			trust *= exp2(clamp((hit.rise - first_rise) / DOUBLING_TEXELS, -20.0, 20.0));
-			surface.alpha = max(surface.alpha, hit.coverage + surface.cutoff);
-			add_texel(surface, hit.color.rgb, ray_uv(own, hit.rise), level, hit.rise, own.weight * hit.color.a * trust);
-		}
-		Ray done = own;
-		own = second;
-		second = third;
-		third = done;
-	}
 }

@@ -2,14 +2,9 @@
 // docs/drawing.md derives it.
 
 uniform sampler2D lobe_albedo : filter_linear, repeat_disable;
+// What rounding can take off a unit normal's squared length in the page's map.
+uniform float rounding_variance;
 
-// Rounding can take this much off a unit normal's squared length: at most for eight bits, and three quarters
-// of the most for the five bits of a block, whose errors are seldom all one way.
-#ifdef COARSE_NORMALS
-const float ROUNDING_VARIANCE = 0.08;
-#else
-const float ROUNDING_VARIANCE = 2.0 * 1.7320508 / 255.0;
-#endif
 const float DIELECTRIC_REFLECTANCE = 0.04;
 
 // The mean of max(0, n.direction), for normals whose mean is m.
@@ -17,11 +12,13 @@ float mean_cosine(vec3 m, vec3 direction) {
 	float mean = dot(m, direction);
 	float squared = dot(m, m);
 	float half_range = sqrt(max(3.0 * (1.0 - squared) * (1.0 - mean * mean) / (3.0 - squared), 1e-8));
-	return mean >= half_range ? mean : pow(max(mean + half_range, 0.0), 2.0) / (4.0 * half_range);
+	float lit = max(mean + half_range, 0.0);
+	return mean >= half_range ? mean : lit * lit / (4.0 * half_range);
 }
 
 float schlick(float cosine) {
-	return pow(clamp(1.0 - cosine, 0.0, 1.0), 5.0);
+	float rest = clamp(1.0 - cosine, 0.0, 1.0);
+	return (rest * rest) * (rest * rest) * rest;
 }
 
 float burley(float n_dot_l, float n_dot_v, float l_dot_h, float roughness) {
@@ -49,13 +46,18 @@ float ggx(vec3 m, vec3 light, vec3 view, vec3 halfway, float roughness) {
 	return widened / (PI * falloff * falloff) * visibility * n_dot_l * seen;
 }
 
+// The share of the light that a highlight returns.
+float lobe_albedo_at(float n_dot_v, float roughness) {
+	// lobe_albedo.gd has the same number.
+	const float SIDE = 12.0;
+	return textureLod(lobe_albedo, (vec2(n_dot_v, roughness) * (SIDE - 1.0) + 0.5) / SIDE, 0.0).r;
+}
+
 // What Forward+ adds for light that is scattered more than once.
 vec3 energy_compensation(vec3 f0, float n_dot_v, float roughness) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	return vec3(1.0);
 #else
-	vec2 size = vec2(textureSize(lobe_albedo, 0));
-	float albedo = textureLod(lobe_albedo, (vec2(n_dot_v, roughness) * (size - 1.0) + 0.5) / size, 0.0).r;
-	return 1.0 + f0 * (1.0 / albedo - 1.0);
+	return 1.0 + f0 * (1.0 / lobe_albedo_at(n_dot_v, roughness) - 1.0);
 #endif
 }

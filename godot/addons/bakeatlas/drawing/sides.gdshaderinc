@@ -1,13 +1,12 @@
-// Reads how a model looks from a side, and shapes the card of a one-view billboard to match.
-// docs/cache-format.md gives the formulas, and side_cells.gd writes the texture.
+// Reads a model's silhouette, and how its mean colour answers to a light, from any side.
+// docs/cache-format.md gives the formulas, and sides.gd writes the texture.
 
 uniform highp sampler2D side_cells : filter_linear, repeat_disable;
+uniform vec2 side_texel_size;
 
-const int SIDE_CELLS_ACROSS = 64;
 const float SIDE_YAWS = 8.0;
 const float SIDE_PITCHES = 4.0;
 const float SIDE_PITCH_STEP = PI / 6.0;
-const vec2 SIDE_CELL_SIZE = vec2(36.0, 9.0);
 
 // A side's texels.
 const float SIDE_OPEN = 0.0;
@@ -20,23 +19,6 @@ const float SIDE_ORIGIN = 8.0;
 
 // Keeps a model that is seen edge-on from having no width at all.
 const float LEAST_SIDE_WIDTH = 0.01;
-// From higher than 60 degrees a card tips back, or it would grow without end.
-const float STEEPEST_TANGENT = 1.7320508;
-
-// Where a side lies in the texture, in texels. The filter blends the four around it.
-vec2 find_side(Sides sides, vec2 yaw, vec2 pitch) {
-	vec2 cell = vec2(ivec2(sides.cell % SIDE_CELLS_ACROSS, sides.cell / SIDE_CELLS_ACROSS));
-	float row = clamp(atan(pitch.x, pitch.y) / SIDE_PITCH_STEP, 0.0, SIDE_PITCHES - 1.0);
-	return cell * SIDE_CELL_SIZE + vec2(row, fract(atan(yaw.x, yaw.y) / TAU) * SIDE_YAWS);
-}
-
-vec4 side_texel(vec2 side, float texel) {
-	return textureLod(side_cells, (side + vec2(texel * SIDE_PITCHES, 0.0) + 0.5) / vec2(textureSize(side_cells, 0)), 0.0);
-}
-
-vec4 signed_side_texel(vec2 side, float texel) {
-	return (side_texel(side, texel) * 255.0 - 128.0) / 127.0;
-}
 
 // A box that stands for a silhouette, along the camera's right and up from the foot. A point of the picture
 // has the same place in the box of every side.
@@ -46,53 +28,55 @@ struct Shape {
 	float depth;
 };
 
-Shape read_shape(Sides sides, vec2 yaw, vec2 pitch) {
-	vec2 side = find_side(sides, yaw, pitch);
+// A quadratic function of the direction to a light. It weighs 1, x, y and z; then xy, yz, zx and xx - zz; and yy.
+struct Response {
+	vec4 first;
+	vec4 second;
+	float yy;
+};
+
+// Where a side lies in the texture, in texels. The filter blends the four around it.
+vec2 find_side(Entry entry, float turns, float pitch) {
+	return entry.sides + vec2(clamp(pitch / SIDE_PITCH_STEP, 0.0, SIDE_PITCHES - 1.0), fract(turns) * SIDE_YAWS);
+}
+
+vec4 side_texel(vec2 side, float texel) {
+	return textureLod(side_cells, (side + vec2(texel * SIDE_PITCHES + 0.5, 0.5)) * side_texel_size, 0.0);
+}
+
+vec4 signed_side_texel(vec2 side, float texel) {
+	return side_texel(side, texel) * (255.0 / 127.0) - 128.0 / 127.0;
+}
+
+Shape read_shape(Entry entry, vec2 side) {
 	vec2 size = signed_side_texel(side, SIDE_SIZE).xw;
-	vec3 origin = signed_side_texel(side, SIDE_ORIGIN).xyz * sides.size;
+	vec3 origin = signed_side_texel(side, SIDE_ORIGIN).xyz * entry.size;
 	float along = fract(side.y);
 	float bulge = signed_side_texel(vec2(side.x, side.y - along), SIDE_GLOW).a;
 	size.x = max(size.x * (1.0 + 4.0 * along * (1.0 - along) * bulge), LEAST_SIDE_WIDTH);
 	return Shape(origin.xy, size, origin.z);
 }
 
-// An upright card in the model's space, which covers the silhouette from one direction.
-struct Card {
-	vec3 origin;
-	vec3 across;
-	vec3 upward;
-	// Its length along the direction is 1.
-	vec3 normal;
-	// How far the card must move towards the camera, for its lower edge to be above the ground.
-	float lift;
-	vec2 size; // of its shape
-};
-
-Card place_card(Sides sides, vec2 yaw, vec2 pitch) {
-	Shape shape = read_shape(sides, yaw, pitch);
-	mat3 view = view_basis(yaw, pitch);
-	float rise = max(pitch.x, 0.0);
-	float tangent = min(rise / max(pitch.y, 1e-3), STEEPEST_TANGENT);
-	mat3 card = mat3(view[0], view[1] + tangent * view[2], view[2]);
-	float sunk = -shape.origin.y * card[1].y - shape.depth * rise;
-	return Card(
-			sides.foot + card * vec3(shape.origin, shape.depth),
-			card[0] * shape.size.x,
-			card[1] * shape.size.y,
-			view[2] - tangent * view[1],
-			clamp(sunk / (rise + 0.01), 0.0, sides.size),
-			shape.size);
+// shadowed goes from 0, for lights that cast no shadows, to 1.
+Response read_response(vec2 side, float shadowed) {
+	vec2 last = signed_side_texel(side, SIDE_SKYWARD).xy;
+	return Response(
+			mix(signed_side_texel(side, SIDE_OPEN), signed_side_texel(side, SIDE_SHADOWED), shadowed),
+			mix(signed_side_texel(side, SIDE_OPEN + 1.0), signed_side_texel(side, SIDE_SHADOWED + 1.0), shadowed),
+			mix(last.x, last.y, shadowed));
 }
 
-// The sine and cosine of the pitch that a card is placed for. Seen from below, it stays as upright as it was baked.
-vec2 card_pitch(Frame frame, vec3 direction) {
-	vec2 lowest = frame.pitch.x < 0.0 ? frame.pitch : vec2(0.0, 1.0);
-	return direction.y < lowest.x ? lowest : vec2(direction.y, length(direction.xz));
+// The direction's x is the side's right, y is the model's up, and z leads towards the camera.
+float respond(Response response, vec3 to_light) {
+	vec3 squares = to_light * to_light;
+	vec4 products = vec4(to_light * to_light.yzx, squares.x - squares.z);
+	return max(dot(response.first, vec4(1.0, to_light)) + dot(response.second, products) + response.yy * squares.y, 0.0);
 }
 
-// Where a point of the picture, in metres from the anchor, lies on a card that is not lifted yet.
-vec3 place_on_card(Card card, Shape pictured, Sides sides, vec3 anchor, Frame frame, vec2 point) {
-	vec2 foot = ((sides.foot - anchor) * view_basis(frame.yaw, frame.pitch)).xy;
-	point = (point - foot - pictured.origin) / pictured.size;
-	return card.origin + point.x * card.across + point.y * card.upward;
+// The share of the sun's light on a side that the model's own shadow leaves. sun is in the model's space.
+float own_shade(vec2 side, vec2 yaw, vec3 sun, float shadowed) {
+	const float DIM = 0.01;
+	vec3 to_light = sun * view_basis(yaw, vec2(0.0, 1.0));
+	float open = respond(read_response(side, 0.0), to_light) + DIM;
+	return mix(1.0, min((respond(read_response(side, 1.0), to_light) + DIM) / open, 1.0), shadowed);
 }

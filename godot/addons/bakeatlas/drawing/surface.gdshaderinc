@@ -1,23 +1,24 @@
-// Gathers what a page's maps hold for one pixel, from one place in them or from several.
+// Reads what a page's maps hold for one pixel.
 
-#ifdef HAS_NORMAL
+uniform sampler2D color_map : source_color, filter_linear_mipmap, repeat_disable;
 uniform sampler2D normal_map : filter_linear_mipmap, repeat_disable;
-#ifdef HAS_MATERIAL
 uniform sampler2D material_map : filter_linear_mipmap, repeat_disable;
-#else
-uniform sampler2D material_map : filter_nearest, repeat_disable; // from material_cells.gd
-#endif
-#endif
-#ifdef HAS_EMISSION
 uniform sampler2D emission_map : source_color, filter_linear_mipmap, repeat_disable;
-#endif
+uniform bool has_material_map;
+uniform bool has_emission_map;
+uniform vec2 page_size;
+uniform float last_level;
+// What the engine adds to the level of every read, from scene_facts.gd. Each read takes it off again, because
+// the levels past the last are empty.
+uniform float level_bias;
 
-// All that follows the weight is a weighted sum.
+// Bilinear filtering reaches over two texels, so the level whose texel is a pixel is blurred more
+// than the pixel needs, and loses twigs that the model still shows.
+const float SHARPENING_LEVELS = 0.5;
+
 struct Surface {
-	float alpha;
-	float cutoff;
-	float weight;
-	float rise; // in steps along the ray
+	float covered; // the share of the pixel
+	float rise; // in texels from the billboard's plane towards the camera
 	vec3 color;
 	vec3 normal;
 	vec4 material;
@@ -25,19 +26,18 @@ struct Surface {
 };
 
 Surface no_surface() {
-	return Surface(0.0, 0.5, 0.0, 0.0, vec3(0.0), vec3(0.0), vec4(0.0), vec3(0.0));
+	return Surface(0.0, 0.0, vec3(0.0), vec3(0.0), vec4(0.0), vec3(0.0));
 }
 
-// The colour has been read already, for its alpha.
-void add_texel(inout Surface surface, vec3 color, vec2 uv, float level, float rise, float weight) {
-	surface.weight += weight;
-	surface.rise += weight * rise;
-	surface.color += weight * color;
-#ifdef HAS_NORMAL
-	surface.normal += weight * (textureLod(normal_map, uv, level - level_bias).xyz * 2.0 - 1.0);
-	surface.material += weight * textureLod(material_map, uv, level - level_bias);
-#endif
-#ifdef HAS_EMISSION
-	surface.glow += weight * textureLod(emission_map, uv, level - level_bias).rgb;
+// Adds a share of the maps that only a relit page has.
+void add_relit_maps(inout Surface surface, vec2 uv, float level, float share) {
+#ifdef RELIT
+	surface.normal += share * (textureLod(normal_map, uv, level - level_bias).xyz * 2.0 - 1.0);
+	if (has_material_map) {
+		surface.material += share * textureLod(material_map, uv, level - level_bias);
+	}
+	if (has_emission_map) {
+		surface.glow += share * textureLod(emission_map, uv, level - level_bias).rgb;
+	}
 #endif
 }

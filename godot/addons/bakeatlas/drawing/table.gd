@@ -1,84 +1,123 @@
-## Packs the data of a page's billboards into a float texture: first the entries, then their
-## frames. table.gdshaderinc reads it.
+## Turns a page's billboards, of whatever kind, into the one form that the shaders read: a float texture with first the
+## entries and then their rows and frames (table.gdshaderinc), and a texture of their sides (sides.gdshaderinc).
 extends RefCounted
 
-const Hull := preload("hull.gd")
-const SideCells := preload("side_cells.gd")
+const Rows := preload("rows.gd")
+const Sides := preload("sides.gd")
 const Sprite := preload("cache/sprite.gd")
+const Tiers := preload("tiers.gd")
 
 const WIDTH := 1024
-const ENTRY_TEXELS := 9
+const ENTRY_TEXELS := 6
+const ROW_TEXELS := 2
+const CELLS_ACROSS := 64
+## A row of one frame that is higher or lower than this looks straight down or up.
+const POLE_PITCH := PI * 0.49
+## Filtering and the depth map's rounding move an edge by up to this much.
+const MARGIN_TEXELS := 1.0
+
+## The two textures and their sizes, by the shaders' names.
+var uniforms: Dictionary[StringName, Variant] = {}
+
+var _page_size: Vector2
+var _light: Dictionary[StringName, Variant]
+var _texels := PackedColorArray()
+var _cells: Array[Image] = []
+## By the corner of a sprite's first frame, since definitions can share a sprite.
+var _shared: Dictionary[Vector2, PackedColorArray] = {}
 
 
-static func build(sprites: Array[Sprite], page_size: Vector2, side_cells: SideCells) -> ImageTexture:
-	var texels := PackedColorArray()
-	var frames := PackedColorArray()
-	for sprite in sprites:
-		texels.append_array(_entry(sprite, sprites.size() * ENTRY_TEXELS + frames.size()))
-		texels.append_array(_sides(sprite, side_cells))
-		for frame in sprite.frames:
-			frames.append_array(_frame(sprite, frame, page_size))
-	texels.append_array(frames)
-	var rows := ceili(float(texels.size()) / WIDTH)
-	texels.resize(rows * WIDTH)
-	var image := Image.create_from_data(WIDTH, rows, false, Image.FORMAT_RGBAF, texels.to_byte_array())
-	return ImageTexture.create_from_image(image)
+## [param light] is what the pictures were baked under, and is empty if they are relit.
+func _init(sprites: Array[Sprite], page_size: Vector2, light: Dictionary[StringName, Variant]) -> void:
+	_page_size = page_size
+	_light = light
+	_texels.resize(sprites.size() * ENTRY_TEXELS)
+	for number in sprites.size():
+		var sprite := sprites[number]
+		var key := sprite.frames[0].rect.position
+		if not _shared.has(key):
+			_shared[key] = _add_sprite(sprite)
+		for i in ENTRY_TEXELS:
+			_texels[number * ENTRY_TEXELS + i] = _shared[key][i]
+		_texels[number * ENTRY_TEXELS].a = maxf(Tiers.card_distance(sprite) / Tiers.FOCAL_LENGTH, 1e-12)
+	var height := ceili(float(_texels.size()) / WIDTH)
+	_texels.resize(height * WIDTH)
+	uniforms[&"table"] = ImageTexture.create_from_image(Image.create_from_data(WIDTH, height, false, Image.FORMAT_RGBAF, _texels.to_byte_array()))
+	var cells := _join_cells()
+	uniforms[&"side_cells"] = ImageTexture.create_from_image(cells)
+	uniforms[&"side_texel_size"] = Vector2.ONE / Vector2(cells.get_size())
 
 
-static func _entry(sprite: Sprite, first_frame: int) -> PackedColorArray:
-	var corners := _corners(sprite)
-	var texels := PackedColorArray()
-	for pair: int in range(0, Sprite.MAX_CORNERS, 2):
-		var a := corners[mini(pair, corners.size() - 1)]
-		var b := corners[mini(pair + 1, corners.size() - 1)]
-		texels.append(Color(a.x, a.y, b.x, b.y))
-	if sprite.views != Sprite.Views.SINGLE:
-		texels = Hull.texels(sprite)
+## Appends a sprite's frames, rows and sides, and returns its entry.
+func _add_sprite(sprite: Sprite) -> PackedColorArray:
+	var sides := Sides.new(sprite)
+	var rows := Rows.of(sprite)
+	var row_texels := PackedColorArray()
+	for number in rows.size():
+		var row := rows[number]
+		var is_pole := rows.size() > 1 and row.frames.size() == 1 and absf(row.pitch) > POLE_PITCH
+		row_texels.append(Color(_texels.size(), row.frames.size(), row.yaw / TAU, row.pitch))
+		row_texels.append(Color(float(is_pole), (row.pitch + rows[mini(number + 1, rows.size() - 1)].pitch) / 2, 0))
+		for frame in row.frames:
+			_add_frame(sprite, frame, sides)
+	var first_row := _texels.size()
+	_texels.append_array(row_texels)
+	var cell := _cell_corner(_cells.size())
+	_cells.append(sides.cell)
 	var anchor := sprite.anchor()
-	var size := sprite.bounds.size
-	texels.append(Color(first_frame, sprite.views, sprite.grid, 0))
-	texels.append(Color(anchor.x, anchor.y, anchor.z, sprite.reach().size.x / 2))
-	texels.append(Color(sprite.texel(), _lift(sprite, corners), size.y / 2, (size.x + size.z) / 4))
-	return texels
-
-
-static func _sides(sprite: Sprite, side_cells: SideCells) -> PackedColorArray:
-	if sprite.sides.is_empty():
-		return [Color(0, 0, 0, 0), Color(0, 0, 0, 0)]
-	var header := sprite.sides_header()
-	return [Color(header[0], header[1], header[2], header[3]), Color(side_cells.find(sprite), 0, 0, 0)]
-
-
-static func _frame(sprite: Sprite, frame: Sprite.Frame, page_size: Vector2) -> PackedColorArray:
-	var anchor := sprite.anchor() * frame.basis()
-	var from_top_left := Vector2(anchor.x - frame.quad.position.x, frame.quad.end.y - anchor.y)
-	var anchor_uv := (frame.rect.position + from_top_left / sprite.texel()) / page_size
-	var start := frame.rect.position / page_size
-	var end := frame.rect.end / page_size
-	# A flat model has no range of depth to divide by.
-	var depth_range := maxf(frame.depth.y - frame.depth.x, sprite.texel() / 100)
+	var margin := MARGIN_TEXELS * sprite.texel()
+	var half := (sprite.bounds.get_center() - anchor).abs() + sprite.bounds.grow(margin).size / 2
 	return [
-		Color(start.x, start.y, end.x, end.y),
-		Color(anchor_uv.x, anchor_uv.y, frame.cutoff, 0),
-		Color(sin(frame.yaw), cos(frame.yaw), sin(frame.pitch), cos(frame.pitch)),
-		Color(frame.depth.x - anchor.z, depth_range, frame.row_sizes.x, frame.row_sizes.y),
+		Color(first_row, _texels.size() - ROW_TEXELS, minf(rows[0].pitch, 0), 0),
+		Color(anchor.x, anchor.y, anchor.z, sprite.reach().size.x / 2),
+		Color(half.x, half.y, half.z, _girth(sprite, rows) + margin),
+		Color(sides.foot.x, sides.foot.y, sides.foot.z, sides.size),
+		Color(cell.x, cell.y, sprite.texel()),
+		sprite.material,
 	]
 
 
-## The corners of one view's card, from the anchor.
-static func _corners(sprite: Sprite) -> PackedVector2Array:
-	var anchor := sprite.anchor() * sprite.frames[0].basis()
-	return Transform2D(0, -Vector2(anchor.x, anchor.y)) * sprite.outline
+func _add_frame(sprite: Sprite, frame: Sprite.Frame, sides: Sides) -> void:
+	var texel := sprite.texel()
+	var anchor := sprite.anchor() * frame.basis()
+	var from_top_left := Vector2(anchor.x - frame.quad.position.x, frame.quad.end.y - anchor.y)
+	var anchor_uv := (frame.rect.position + from_top_left / texel) / _page_size
+	var start := frame.rect.position / _page_size
+	var end := frame.rect.end / _page_size
+	_texels.append(Color(start.x, start.y, end.x, end.y))
+	_texels.append(sides.place_in_box(frame))
+	_texels.append(Color(sin(frame.yaw), cos(frame.yaw), sin(frame.pitch), cos(frame.pitch)))
+	_texels.append(Color(Color.WHITE if _light.is_empty() else sides.baked_color(frame, _light), frame.cutoff))
+	# A flat model has no range of depth to divide by.
+	_texels.append(Color(anchor_uv.x, anchor_uv.y, frame.depth.x - anchor.z, maxf(frame.depth.y - frame.depth.x, texel / 100)))
 
 
-## How far a card that was baked from above moves towards the camera, so that its lower edge is not
-## in the ground.
-static func _lift(sprite: Sprite, corners: PackedVector2Array) -> float:
-	var pitch := sprite.frames[0].pitch
-	if sprite.views != Sprite.Views.SINGLE or pitch <= 0:
-		return 0
-	var lowest := 0.0
-	for corner in corners:
-		lowest = minf(lowest, corner.y)
-	var sunk := -(lowest + sprite.texel()) * cos(pitch) - sprite.bounds.size.y / 2
-	return maxf(sunk, 0) / sin(pitch)
+## How far the model reaches from its upright axis. In any row, some frame is within half a step of showing all of that.
+static func _girth(sprite: Sprite, rows: Array[Rows.Row]) -> float:
+	var farthest := sprite.bounds.position.abs().max(sprite.bounds.end.abs())
+	var girth := Vector2(farthest.x, farthest.z).length()
+	for row in rows:
+		var widest := 0.0
+		var longest_step := 0.0
+		for number in row.frames.size():
+			var frame := row.frames[number]
+			widest = maxf(widest, maxf(-frame.quad.position.x, frame.quad.end.x))
+			longest_step = maxf(longest_step, fposmod(frame.yaw - row.frames[number - 1].yaw, TAU))
+		if row.frames.size() > 2:
+			girth = minf(girth, widest / cos(longest_step / 2))
+	return girth
+
+
+static func _cell_corner(number: int) -> Vector2i:
+	@warning_ignore("integer_division")
+	return Sides.CELL_SIZE * Vector2i(number % CELLS_ACROSS, number / CELLS_ACROSS)
+
+
+func _join_cells() -> Image:
+	var size := Sides.CELL_SIZE * Vector2i(mini(_cells.size(), CELLS_ACROSS), ceili(float(_cells.size()) / CELLS_ACROSS))
+	var image := Image.create_empty(size.x, size.y, false, Image.FORMAT_RGBA8)
+	for number in _cells.size():
+		image.blit_rect(_cells[number], Rect2i(Vector2i.ZERO, Sides.CELL_SIZE), _cell_corner(number))
+	# Some drivers filter 8-bit textures at 8-bit precision, and a card would then change in visible steps.
+	image.convert(Image.FORMAT_RGBAH)
+	return image

@@ -1,82 +1,94 @@
-// Reads the table that table.gd writes.
+// Reads the table that table.gd writes. Lengths are in metres of the model's own space.
 
 uniform highp sampler2D table : filter_nearest, repeat_disable;
 
-const int TABLE_WIDTH = 1024;
+const int TABLE_WIDTH_BITS = 10;
 const int INDEX_BASE = 1024;
-const int ENTRY_TEXELS = 9;
-const int FRAME_TEXELS = 4;
+const int ENTRY_TEXELS = 6;
+const int ROW_TEXELS = 2;
+const int FRAME_TEXELS = 5;
 
-const int VIEWS_SINGLE = 0;
-const int VIEWS_RING = 1;
-const int VIEWS_HEMISPHERE = 2;
-const int VIEWS_ROWS = 4;
-
-// Lengths are in metres of the model's own space.
 struct Entry {
-	int first_frame;
-	int views;
-	int count; // the side of a grid
-	vec3 anchor; // the point that the card turns about
+	int first_row;
+	int last_row;
+	float lowest_pitch; // that a card is turned to, in radians
+	float card_pixel; // a pixel of the screen covers this much of the model where the card has taken over
+	vec3 anchor; // the point that it turns about
 	float radius; // around the anchor, of the whole model
+	vec3 half_size; // of a box around the anchor
+	float girth; // the radius of a cylinder on the model's upright axis
+	vec3 foot;
+	float size;
+	vec2 sides; // the corner of its cell in the texture of sides
 	float texel;
-	float lift; // of the card, from the anchor towards the camera
-	float half_height;
-	float half_width;
+	vec4 material; // for a page that has no map of it
 };
 
-// What goes with an entry's cell of side_cells.
-struct Sides {
-	vec3 foot;
-	float size; // of the model, or 0 if the entry has no sides
-	int cell;
+// Frames that are evenly spaced around the model.
+struct Row {
+	int first; // the place of its first frame
+	float size;
+	float yaw; // of its first frame, in turns
+	float pitch;
+	bool is_pole;
 };
 
 struct Frame {
 	vec4 rect; // left, top, right and bottom on the page
-	vec2 anchor_uv;
-	float cutoff;
+	vec4 box; // the same edges in the Shape of its side
 	vec2 yaw; // sine and cosine
 	vec2 pitch;
+	vec3 baked_color; // the mean of its side under the baked light
+	float cutoff;
+	vec2 anchor_uv;
 	float depth_start; // from the anchor
 	float depth_range;
-	ivec2 row_sizes; // of its own row, and of the next above or 0
 };
 
 vec4 table_texel(int place) {
-	return texelFetch(table, ivec2(place % TABLE_WIDTH, place / TABLE_WIDTH), 0);
+	return texelFetch(table, ivec2(place & ((1 << TABLE_WIDTH_BITS) - 1), place >> TABLE_WIDTH_BITS), 0);
 }
 
 int entry_place(vec4 custom) {
 	return (int(custom.x + 0.5) + INDEX_BASE * int(custom.y + 0.5)) * ENTRY_TEXELS;
 }
 
-vec2 read_corner(int place, int corner) {
-	vec4 pair = table_texel(place + corner / 2);
-	return corner % 2 == 0 ? pair.xy : pair.zw;
-}
-
 Entry read_entry(int place) {
-	ivec4 kind = ivec4(table_texel(place + 4));
-	vec4 body = table_texel(place + 5);
-	vec4 card = table_texel(place + 6);
-	return Entry(kind.x, kind.y, kind.z, body.xyz, body.w, card.x, card.y, card.z, card.w);
+	vec4 views = table_texel(place);
+	vec4 ball = table_texel(place + 1);
+	vec4 hull = table_texel(place + 2);
+	vec4 stand = table_texel(place + 3);
+	vec4 picture = table_texel(place + 4);
+	return Entry(
+			int(views.x), int(views.y), views.z, views.w, ball.xyz, ball.w, hull.xyz, hull.w, stand.xyz, stand.w,
+			picture.xy, picture.z, table_texel(place + 5));
 }
 
-Sides read_sides(int place) {
-	vec4 body = table_texel(place + 7);
-	return Sides(body.xyz, body.w, int(table_texel(place + 8).x));
+// The place of the row that is nearest to a pitch. Each row holds the greatest pitch for which it is.
+// The loop carries no Row, because Mesa's software driver garbles its angles on some processors.
+int find_row(Entry entry, float pitch) {
+	int place = entry.first_row;
+	while (place < entry.last_row && pitch > table_texel(place + 1).y) {
+		place += ROW_TEXELS;
+	}
+	return place;
 }
 
-Frame frame_at(int place) {
-	vec4 picture = table_texel(place + 1);
+Row read_row(int place) {
+	vec4 row = table_texel(place);
+	return Row(int(row.x), row.y, row.z, row.w, table_texel(place + 1).x > 0.0);
+}
+
+// The place of the frame that lies a whole number of steps along a row, either way round.
+int frame_in_row(Row row, float steps) {
+	return row.first + FRAME_TEXELS * int(mod(steps + 0.5, row.size));
+}
+
+Frame read_frame(int place) {
 	vec4 angles = table_texel(place + 2);
-	vec4 depth = table_texel(place + 3);
-	return Frame(table_texel(place), picture.xy, picture.z, angles.xy, angles.zw, depth.x, depth.y, ivec2(depth.zw));
-}
-
-Frame read_frame(Entry entry, int number) {
-	return frame_at(entry.first_frame + number * FRAME_TEXELS);
+	vec4 look = table_texel(place + 3);
+	vec4 depth = table_texel(place + 4);
+	return Frame(table_texel(place), table_texel(place + 1), angles.xy, angles.zw, look.rgb, look.a, depth.xy, depth.z, depth.w);
 }
 
 // Right, up and towards the camera, from the sine and cosine of its yaw and pitch.
@@ -85,4 +97,10 @@ mat3 view_basis(vec2 yaw, vec2 pitch) {
 			vec3(yaw.y, 0.0, -yaw.x),
 			vec3(-yaw.x * pitch.x, pitch.y, -yaw.y * pitch.x),
 			vec3(yaw.x * pitch.y, pitch.x, yaw.y * pitch.y));
+}
+
+// The greatest dot product of a vector with a point of the model, measured from the anchor.
+float extent(Entry entry, vec3 along) {
+	float of_cylinder = entry.girth * length(along.xz) - dot(entry.anchor.xz, along.xz);
+	return min(of_cylinder, dot(entry.half_size.xz, abs(along.xz))) + entry.half_size.y * abs(along.y);
 }

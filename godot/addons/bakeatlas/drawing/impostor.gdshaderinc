@@ -1,0 +1,90 @@
+// An impostor follows each pixel's line of sight into three frames, and writes the depth of the surface that it finds.
+
+#include "views.gdshaderinc"
+#include "parallax.gdshaderinc"
+
+// A camera nearer than this many of the model's radii gets the picture from that far, as the quad
+// would grow without bound.
+const float NEAREST_RADII = 2.0;
+// Where frames find different surfaces the nearer hides the other, so one that is this many texels
+// nearer counts double.
+const float DOUBLING_TEXELS = 3.0;
+
+// Some graphics cards have room for only 13 varyings beside the engine's own, so a pixel reads its frames from
+// the table. It gets its ray in texels of the model's space, from the anchor, and the frames' places and weights.
+varying vec3 ray_start;
+varying vec3 ray_step;
+varying flat vec4 frames_and_texel;
+varying flat vec4 weights_and_step;
+
+struct Corner {
+	vec3 position;
+	vec2 turn;
+	vec3 baked_color;
+	vec3 start;
+	vec3 along;
+	vec4 frames_and_texel;
+	vec4 weights_and_step; // the step is what a texel of the ray is of the way to the camera, or in metres if rays are parallel
+};
+
+#define KEEP_CORNER(corner) ray_start = corner.start; ray_step = corner.along; \
+		frames_and_texel = corner.frames_and_texel; weights_and_step = corner.weights_and_step
+
+Corner place_corner(Entry entry, View view, vec2 corner, float pixel, vec3 eye_offset, bool is_lamps_caster) {
+	Choice choice = choose_frames(entry, view.turns, view.pitch);
+	mat3 axes = view_basis(view.yaw, vec2(sin(choice.pitch), cos(choice.pitch)));
+	float convergence = min(view.convergence, 1.0 / (NEAREST_RADII * entry.radius));
+	vec2 signs = vec2(2.0 * corner.x - 1.0, 1.0 - 2.0 * corner.y);
+	vec2 outline = signs * min(vec2(extent(entry, signs.x * axes[0]), extent(entry, signs.y * axes[1])), entry.radius);
+	vec3 offset = axes * vec3(outline / (1.0 - min(extent(entry, axes[2]), entry.radius) * convergence), 0.0);
+	// A quad that cannot face the camera has less depth along the lines of sight.
+	float step_length = entry.texel * max(dot(view.direction, axes[2]), 0.01) * (convergence > 0.0 ? convergence : view.scale);
+	vec3 baked_color = mat3(read_frame(choice.frames.x).baked_color, read_frame(choice.frames.y).baked_color, read_frame(choice.frames.z).baked_color) * choice.weights;
+	return Corner(
+			entry.anchor + offset, vec2(0.0, 1.0), baked_color, offset / entry.texel, axes[2] + (eye_offset - offset) * convergence,
+			vec4(vec3(choice.frames), entry.texel), vec4(choice.weights, step_length));
+}
+
+// A pixel is drawn if any frame finds a surface for it, so a plate that one frame sees edge-on is
+// still drawn from another. A caster has no colour to blend, and stops at the first.
+Surface find_surface(float own_number, bool is_caster) {
+	float level = clamp(log2(max(length(dFdx(ray_start)), length(dFdy(ray_start)))) - SHARPENING_LEVELS, 0.0, last_level);
+	Ray own = ray_in_frame(int(frames_and_texel.x), frames_and_texel.w, ray_start, ray_step, weights_and_step.x);
+	Ray second = ray_in_frame(int(frames_and_texel.y), frames_and_texel.w, ray_start, ray_step, weights_and_step.y);
+	Ray third = ray_in_frame(int(frames_and_texel.z), frames_and_texel.w, ray_start, ray_step, weights_and_step.z);
+	Surface surface = no_surface();
+	float total = 0.0;
+	float first_rise = 0.0;
+	for (int i = 0; i < 3 && !(is_caster && surface.covered > 0.0); i++) {
+		Hit hit = search(own, second, third, ray_step.y, level, is_caster ? MOST_CASTER_STEPS : MOST_SEARCH_STEPS);
+		if (hit.weight > 0.0) {
+			first_rise = total > 0.0 ? first_rise : hit.rise;
+			float weight = own.weight * hit.weight * exp2(clamp((hit.rise - first_rise) / DOUBLING_TEXELS, -20.0, 20.0));
+			total += weight;
+			surface.covered = max(surface.covered, step(0.0, hit.coverage));
+			surface.rise += weight * hit.rise;
+			surface.color += weight * hit.color;
+			add_relit_maps(surface, ray_uv(own, hit.rise), level, weight);
+		}
+		Ray done = own;
+		own = second;
+		second = third;
+		third = done;
+	}
+	float share = 1.0 / max(total, 1e-30);
+	return Surface(surface.covered, surface.rise * share, surface.color * share, surface.normal * share, surface.material * share, surface.glow * share);
+}
+
+// The point that a pixel shows, from its point on the quad. Both are in view space.
+vec3 find_point(vec3 on_quad, float rise, vec3 eye, mat4 projection) {
+	return on_quad + rise * weights_and_step.w * (is_orthographic(projection) ? vec3(0.0, 0.0, 1.0) : eye - on_quad);
+}
+
+// Forward+ draws a pixel only if its depth equals that of the depth prepass, and a driver may round the two shaders'
+// arithmetic differently. Without its last bits, the depth is the same in both, and is still exact to a 4,096th.
+float depth_of(vec3 point, mat4 projection, float clip_space_far) {
+	const uint KEPT_BITS = 0xfffff800u;
+	vec4 clip = projection * vec4(point, 1.0);
+	float depth = clamp((clip.z / max(clip.w, 1e-6) - clip_space_far) / (1.0 - clip_space_far), 0.0, 1.0);
+	return is_orthographic(projection) ? depth : uintBitsToFloat(floatBitsToUint(depth) & KEPT_BITS);
+}
