@@ -15,6 +15,7 @@ extends RefCounted
 const CacheFile := preload("drawing/cache/cache_file.gd")
 const Page := preload("drawing/page.gd")
 const Sprite := preload("drawing/cache/sprite.gd")
+const Tiers := preload("drawing/tiers.gd")
 const InstanceBuffer := preload("drawing/instance_buffer.gd")
 
 ## The newest cache format that the addon reads.
@@ -77,6 +78,8 @@ static func open(cache_path: String) -> BillboardAtlas:
 		entry.page = sprite.page
 		entry.index = atlas._pages[sprite.page].add_billboard(id, sprite)
 		entry.reach = sprite.reach()
+		entry._switch_distance = Tiers.switch_distance(sprite)
+		entry._card_distance = Tiers.card_distance(sprite)
 		atlas._entries[id] = entry
 	BillboardWorld._state.add_atlas(key, atlas)
 	return atlas
@@ -128,7 +131,7 @@ func create_instance(id: String) -> GeometryInstance3D:
 func create_switch(id: String, model: Node3D) -> Node3D:
 	var both := BillboardSwitch.new()
 	if has_billboard(id):
-		both.distance = _entries[id].distance
+		both.distance = _entries[id].get_switch_distance(_entries[id].scale)
 		both.billboard = create_instance(id)
 		both.billboard.name = "Billboard"
 		both.add_child(both.billboard)
@@ -181,9 +184,8 @@ func get_material(page: int) -> ShaderMaterial:
 	return mesh.surface_get_material(0) as ShaderMaterial if mesh != null else null
 
 
-## A cheaper material for the same mesh, to override its own with from
-## [method BillboardEntry.get_far_distance] on. It samples one frame and writes no depth, so early-Z
-## works. Do not cast shadows with it. Null if the page's own material is as cheap.
+## A cheaper material for the same mesh, to override its own with from [method BillboardEntry.get_far_distance] on. It draws
+## only cards, in one draw call. Null if the page's own material does that already.
 func get_far_material(page: int) -> ShaderMaterial:
 	return _pages[page].get_far_material() if get_mesh(page) != null else null
 

@@ -2,8 +2,6 @@
 class_name BillboardEntry
 extends RefCounted
 
-const Sprite := preload("drawing/cache/sprite.gd")
-
 ## The definition's name, such as "object.palm".
 var id: String
 ## The model's path, as the definition gave it.
@@ -21,13 +19,17 @@ var index: int
 ## A box that holds the model, and the billboard however it turns.
 var reach: AABB
 
+## For an object of scale 1, from drawing/tiers.gd.
+var _switch_distance: float
+var _card_distance: float
+
+
+## The distance in metres at which an object of this scale gives up its model. That is [member distance], in proportion to the
+## scale. But a model that costs less than its impostor stays until [method get_far_distance].
+func get_switch_distance(object_scale := 1.0) -> float:
+	return _switch_distance * object_scale
+
 
 ## The distance in metres from which [method BillboardAtlas.get_far_material] can be used, for instances up to this scale.
 func get_far_distance(largest_scale := 1.0) -> float:
-	var far := Sprite.far_distances(distance, bounds)
-	return maxf(far.x, far.y * largest_scale)
-
-
-## The distance in metres at which an object of this scale gives up its model.
-func get_switch_distance(object_scale := 1.0) -> float:
-	return distance * object_scale / scale
+	return _card_distance * largest_scale

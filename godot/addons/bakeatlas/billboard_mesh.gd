@@ -8,7 +8,6 @@ extends ArrayMesh
 
 const CacheFile := preload("drawing/cache/cache_file.gd")
 const Page := preload("drawing/page.gd")
-const Sprite := preload("drawing/cache/sprite.gd")
 
 @export_file("*.cache") var cache := BillboardAtlas.PROJECT_CACHE:
 	set(value):
@@ -123,14 +122,13 @@ func _build() -> void:
 		return
 	var vertices := PackedVector3Array()
 	var numbers := PackedVector2Array()
-	for corner in Sprite.MAX_CORNERS:
-		var on_circle := Vector2.from_angle(TAU * corner / Sprite.MAX_CORNERS) / 2
-		vertices.append(entry.bounds.get_center() + Vector3(on_circle.x, on_circle.y, 0) * entry.bounds.size)
-		numbers.append(Vector2(corner if takes_color else -1 - corner, entry.index + 1))
+	for corner in 4:
+		vertices.append(entry.bounds.get_center() + Vector3((corner & 1) - 0.5, 0.5 - (corner >> 1), 0) * entry.bounds.size)
+		numbers.append(Vector2(corner, (entry.index + 1) * (1 if takes_color else -1)))
 	var arrays := []
 	arrays.resize(ARRAY_MAX)
 	arrays[ARRAY_VERTEX] = vertices + PackedVector3Array([entry.reach.position, entry.reach.end])
 	arrays[ARRAY_TEX_UV] = numbers + numbers.slice(0, 2)
-	arrays[ARRAY_INDEX] = PackedInt32Array(Page.FAN_INDICES)
+	arrays[ARRAY_INDEX] = PackedInt32Array(Page.QUAD_INDICES)
 	add_surface_from_arrays(PRIMITIVE_TRIANGLES, arrays)
 	surface_set_material(0, _atlas.get_material(entry.page))

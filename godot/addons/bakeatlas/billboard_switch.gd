@@ -80,7 +80,7 @@ func _set_range() -> void:
 		if not mesh.changed.is_connected(_set_range):
 			mesh.changed.connect(_set_range)
 		# Without a billboard the model stays.
-		metres = mesh.get_entry().distance if mesh.get_entry() != null else Zoom.NEVER
+		metres = mesh.get_entry().get_switch_distance(mesh.get_entry().scale) if mesh.get_entry() != null else Zoom.NEVER
 	var size := MeshLevels.largest_scale(global_basis if is_inside_tree() else basis)
 	metres = maxf(Zoom.apply(metres * size, distance_scale), _MIN_METRES)
 	billboard.visibility_range_begin = metres

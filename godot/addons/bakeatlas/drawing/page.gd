@@ -3,19 +3,19 @@
 extends RefCounted
 
 const InstanceBuffer := preload("instance_buffer.gd")
-const MaterialCells := preload("material_cells.gd")
 const Materials := preload("materials.gd")
 const PageReader := preload("cache/page_reader.gd")
-const SideCells := preload("side_cells.gd")
 const Sprite := preload("cache/sprite.gd")
 const Table := preload("table.gd")
 const Uniforms := preload("uniforms.gd")
 
 const SOURCE := preload("billboard.gdshaderinc")
-const SINGLE_SOURCE := preload("single.gdshaderinc")
-const FAR := "#define FAR\n"
-## A card is a triangle fan over Sprite.MAX_CORNERS corners.
-const FAN_INDICES: Array[int] = [0, 2, 1, 0, 3, 2, 0, 4, 3, 0, 5, 4, 0, 6, 5, 0, 7, 6]
+## A quad's corners are numbered from the top left, in rows.
+const QUAD_INDICES: Array[int] = [0, 1, 2, 2, 1, 3]
+## What rounding can take off a unit normal's squared length: at most for eight bits, and three quarters
+## of the most for the five bits of a block, whose errors are seldom all one way.
+const ROUNDING_VARIANCE := 2 * sqrt(3) / 255
+const COARSE_ROUNDING_VARIANCE := 0.08
 
 var textures: Dictionary[String, Texture2D]
 
@@ -26,7 +26,9 @@ var _ids := PackedStringArray()
 var _uniforms: Uniforms
 var _sways := PackedFloat32Array()
 var _follows_light := true
+var _baked_light: Dictionary[StringName, Variant]
 var _mesh: ArrayMesh
+## The mesh's material draws cards. If the page has several views, its next pass draws the near ones as impostors.
 var _material: ShaderMaterial
 var _far_material: ShaderMaterial
 
@@ -34,12 +36,11 @@ var _far_material: ShaderMaterial
 func _init(maps: PageReader, baked_light: Dictionary[StringName, Variant], shared: Materials) -> void:
 	textures = maps.textures
 	_size = maps.size
+	_baked_light = baked_light
 	_shared = shared
 	_uniforms = Uniforms.new(shared.lock)
 	_uniforms.set_value(&"page_size", Vector2(_size))
 	_uniforms.set_value(&"last_level", float(maps.levels - 1))
-	for name in baked_light:
-		_uniforms.set_value(name, baked_light[name])
 
 
 ## Returns the index by which an instance names the billboard.
@@ -69,22 +70,21 @@ func get_mesh() -> ArrayMesh:
 	_shared.lock.lock()
 	if _mesh == null:
 		_set_uniforms()
+		_material = _make_material()
+		if textures.has("depth") and _sprites.any(func(sprite: Sprite) -> bool: return sprite.views != Sprite.Views.SINGLE):
+			_far_material = _make_material()
+			_material.next_pass = _make_material()
 		_apply_world_settings()
 		_shared.changed.connect(_apply_world_settings)
-		_material = _make_material("")
-		_mesh = _make_fan()
+		_mesh = _make_quad()
 		_mesh.surface_set_material(0, _material)
 	_shared.lock.unlock()
 	return _mesh
 
 
-## Null if the page's own material is as cheap.
+## The cards alone, or null if the page has no impostors.
 func get_far_material() -> ShaderMaterial:
-	_shared.lock.lock()
-	if _far_material == null and textures.has("depth") and get_mesh() != null:
-		_far_material = _make_material(FAR)
-	_shared.lock.unlock()
-	return _far_material
+	return _far_material if get_mesh() != null else null
 
 
 func _apply_world_settings() -> void:
@@ -98,15 +98,11 @@ func _apply_world_settings() -> void:
 	_update_shaders()
 
 
-## A vertex's x is the number of its corner, whose place the shader looks up.
-func _make_fan() -> ArrayMesh:
-	var corners := PackedVector3Array()
-	for corner in Sprite.MAX_CORNERS:
-		corners.append(Vector3(corner, 0, 0))
+func _make_quad() -> ArrayMesh:
 	var arrays := []
 	arrays.resize(Mesh.ARRAY_MAX)
-	arrays[Mesh.ARRAY_VERTEX] = corners
-	arrays[Mesh.ARRAY_INDEX] = PackedInt32Array(FAN_INDICES)
+	arrays[Mesh.ARRAY_VERTEX] = PackedVector3Array([Vector3(0, 0, 0), Vector3(1, 0, 0), Vector3(0, 1, 0), Vector3(1, 1, 0)])
+	arrays[Mesh.ARRAY_INDEX] = PackedInt32Array(QUAD_INDICES)
 	var mesh := ArrayMesh.new()
 	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
 	var reach := _sprites[0].reach()
@@ -116,55 +112,44 @@ func _make_fan() -> ArrayMesh:
 	return mesh
 
 
-func _make_material(defines: String) -> ShaderMaterial:
+func _make_material() -> ShaderMaterial:
 	var material := ShaderMaterial.new()
-	material.shader = _shader(defines)
 	_uniforms.add_material(material)
 	_shared.add_material(material)
 	return material
 
 
 func _set_uniforms() -> void:
+	var normals: ImageTexture = textures.get("normal")
+	var is_coarse := normals != null and normals.get_format() in [Image.FORMAT_DXT1, Image.FORMAT_DXT5]
+	var values := Table.new(_sprites, _size, _baked_light, normals != null).uniforms
+	values[&"baked_shadows"] = _baked_light[&"baked_shadows"]
+	values[&"rounding_variance"] = COARSE_ROUNDING_VARIANCE if is_coarse else ROUNDING_VARIANCE
+	values[&"lobe_albedo"] = _shared.make_lobe_albedo()
+	values[&"has_material_map"] = textures.has("material")
+	values[&"has_emission_map"] = textures.has("emission")
 	for map in textures:
-		_uniforms.set_value(map + "_map", textures[map])
-	var side_cells := SideCells.new(_sprites.filter(_uses_sides))
-	_uniforms.set_value(&"table", Table.build(_sprites, _size, side_cells))
-	if side_cells.texture != null:
-		_uniforms.set_value(&"side_cells", side_cells.texture)
-	_uniforms.set_value(&"lobe_albedo", _shared.make_lobe_albedo())
-	if textures.has("normal") and not textures.has("material"):
-		_uniforms.set_value(&"material_map", MaterialCells.build(_sprites, _size))
-
-
-## A relit multi-view sprite needs its sides only in Compatibility, where it cannot shadow itself.
-func _uses_sides(sprite: Sprite) -> bool:
-	var is_relit_multiview := sprite.views != Sprite.Views.SINGLE and textures.has("normal")
-	var is_compatibility := RenderingServer.get_current_rendering_method() == "gl_compatibility"
-	return not sprite.sides.is_empty() and (not is_relit_multiview or is_compatibility)
+		values[map + "_map"] = textures[map]
+	for name in values:
+		_uniforms.set_value(name, values[name])
 
 
 func _update_shaders() -> void:
-	if _material != null and _material.shader != _shader(""):
-		_material.shader = _shader("")
-		if _far_material != null:
-			_far_material.shader = _shader(FAR)
+	if _material == null:
+		return
+	_material.shader = _shader("")
+	if _far_material != null:
+		var impostor: ShaderMaterial = _material.next_pass
+		impostor.shader = _shader("#define IMPOSTOR\n")
+		_far_material.shader = _material.shader
+		for material: ShaderMaterial in [_material, impostor]:
+			material.set_shader_parameter(&"has_impostors", true)
 
 
-## The shader variant for this page's maps and views.
-func _shader(defines: String) -> Shader:
-	var code := "shader_type spatial;\n" + defines
-	for map in textures:
-		code += "#define HAS_%s\n" % map.to_upper()
-	if _sprites.any(func(sprite: Sprite) -> bool: return sprite.views != Sprite.Views.SINGLE):
-		code += "#define SEVERAL_VIEWS\n"
-	var normals: ImageTexture = textures.get("normal")
-	if normals != null and normals.get_format() in [Image.FORMAT_DXT1, Image.FORMAT_DXT5]:
-		code += "#define COARSE_NORMALS\n"
-	if _sprites.any(_uses_sides):
-		if _follows_light and not textures.has("normal"):
-			code += "#define HAS_SIDES\n#define FOLLOWS_LIGHT\n"
-		elif textures.has("normal") or not textures.has("depth"):
-			code += "#define HAS_SIDES\n"
-	code += _shared.get_preamble(_sways)
-	code += '#include "%s"\n' % (SOURCE if textures.has("depth") else SINGLE_SOURCE).resource_path
-	return _shared.get_shader(code)
+func _shader(tier: String) -> Shader:
+	var light := ""
+	if textures.has("normal"):
+		light = "#define RELIT\n"
+	elif _follows_light and _sprites.any(func(sprite: Sprite) -> bool: return not sprite.sides.is_empty()):
+		light = "#define FOLLOWS_LIGHT\n"
+	return _shared.get_shader('shader_type spatial;\n%s%s%s#include "%s"\n' % [tier, light, _shared.get_preamble(_sways), SOURCE.resource_path])

@@ -21,14 +21,16 @@ var uniforms: Dictionary[StringName, Variant] = {}
 
 var _page_size: Vector2
 var _light: Dictionary[StringName, Variant]
+var _is_relit: bool
 var _texels := PackedColorArray()
 var _cells: Array[Image] = []
 ## By the corner of a sprite's first frame, since definitions can share a sprite.
 var _shared: Dictionary[Vector2, PackedColorArray] = {}
 
 
-## [param light] is what the pictures were baked under, and is empty if they are relit.
-func _init(sprites: Array[Sprite], page_size: Vector2, light: Dictionary[StringName, Variant]) -> void:
+## [param light] is what the pictures were baked under.
+func _init(sprites: Array[Sprite], page_size: Vector2, light: Dictionary[StringName, Variant], is_relit: bool) -> void:
+	_is_relit = is_relit
 	_page_size = page_size
 	_light = light
 	_texels.resize(sprites.size() * ENTRY_TEXELS)
@@ -87,7 +89,7 @@ func _add_frame(sprite: Sprite, frame: Sprite.Frame, sides: Sides) -> void:
 	_texels.append(Color(start.x, start.y, end.x, end.y))
 	_texels.append(sides.place_in_box(frame))
 	_texels.append(Color(sin(frame.yaw), cos(frame.yaw), sin(frame.pitch), cos(frame.pitch)))
-	_texels.append(Color(Color.WHITE if _light.is_empty() else sides.baked_color(frame, _light), frame.cutoff))
+	_texels.append(Color(Color.WHITE if _is_relit else sides.baked_color(frame, _light), frame.cutoff))
 	# A flat model has no range of depth to divide by.
 	_texels.append(Color(anchor_uv.x, anchor_uv.y, frame.depth.x - anchor.z, maxf(frame.depth.y - frame.depth.x, texel / 100)))
 

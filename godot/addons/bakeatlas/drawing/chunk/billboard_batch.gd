@@ -7,8 +7,8 @@ const InstanceBuffer := preload("../instance_buffer.gd")
 var far_from := INF
 
 var _is_linear: bool
-## One instance with the far material, and one that casts for it with the page's own.
-var _far_instances: Array[RID] = []
+## Draws the same MultiMesh with the far material.
+var _far_instance: RID
 var _far_caster: BillboardCaster
 var _members: Dictionary[Kind, Member] = {}
 ## For each instance slot, the member and the row that it draws.
@@ -31,27 +31,22 @@ func _init(target: Target, mesh: Mesh, far_material: Material) -> void:
 	_multimesh.mesh = mesh
 	if far_material == null:
 		return
-	_far_instances.append(_make_instance(target))
-	RenderingServer.instance_geometry_set_cast_shadows_setting(_far_instances[0], RenderingServer.SHADOW_CASTING_SETTING_OFF)
-	RenderingServer.instance_geometry_set_material_override(_far_instances[0], far_material.get_rid())
-	if target.cast_shadows:
-		_far_instances.append(_make_instance(target))
-		_far_caster = BillboardCaster.new(_far_instances[1])
-		_far_caster.setting = RenderingServer.SHADOW_CASTING_SETTING_SHADOWS_ONLY
+	_far_instance = _make_instance(target)
+	RenderingServer.instance_geometry_set_material_override(_far_instance, far_material.get_rid())
+	_far_caster = BillboardCaster.new(_far_instance)
+	_far_caster.setting = _caster.setting
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE:
-		for instance in _far_instances:
-			RenderingServer.free_rid(instance)
+	if what == NOTIFICATION_PREDELETE and _far_instance.is_valid():
+		RenderingServer.free_rid(_far_instance)
 
 
 func show_between(box: AABB, begin: float, end: float) -> void:
-	var far := end if _far_instances.is_empty() else minf(maxf(far_from, begin), end)
+	var far := end if _far_caster == null else minf(maxf(far_from, begin), end)
 	super(box, begin, far)
-	for instance in _far_instances:
-		_set_range(instance, box, far, end)
 	if _far_caster != null:
+		_set_range(_far_instance, box, far, end)
 		_far_caster.set_range(_scenario, box.get_center(), far, end)
 
 

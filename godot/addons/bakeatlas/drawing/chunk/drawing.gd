@@ -153,7 +153,7 @@ func _find_distance(drawn: Drawn) -> float:
 	if _target.fade_length > 0:
 		# Rounding can make a rotation's scale a little more than 1.
 		larger = pow(_FADE_SCALE_STEP, ceilf(log(larger) / log(_FADE_SCALE_STEP) - 1e-3))
-	return drawn.entry.distance * larger
+	return drawn.entry.get_switch_distance(drawn.entry.scale * larger)
 
 
 func _follow_extent(drawn: Drawn) -> void:
