@@ -7,15 +7,19 @@
 ## if atlas.error == OK:
 ##     add_child(atlas.create_instance("object.palm"))
 ## [/codeblock]
-## The file is read at once and closed, so a bake can replace it. What an atlas has made stays valid
+## The file is read at once and closed, so a bake can replace it. Its manifest and pages are then loaded in the background,
+## and a member that needs one of them sooner waits for just that. What an atlas has made stays valid
 ## for as long as it is in use, except for RIDs, which live as long as the atlas.
 class_name BillboardAtlas
 extends RefCounted
 
+## Sent once, in a later frame than the one that opened the atlas, when no member waits any more. Also after a failure.
+signal loaded
+
 const CacheFile := preload("drawing/cache/cache_file.gd")
-const Page := preload("drawing/page.gd")
+const Contents := preload("drawing/contents.gd")
+const Loader := preload("drawing/loader.gd")
 const Sprite := preload("drawing/cache/sprite.gd")
-const Tiers := preload("drawing/tiers.gd")
 const InstanceBuffer := preload("drawing/instance_buffer.gd")
 
 ## The newest cache format that the addon reads.
@@ -30,59 +34,66 @@ var path := ""
 ## [constant OK], or why the atlas is empty: [constant ERR_FILE_NOT_FOUND],
 ## [constant ERR_FILE_CANT_OPEN], [constant ERR_FILE_UNRECOGNIZED] for some other kind of file,
 ## [constant ERR_FILE_CORRUPT], or [constant ERR_UNAVAILABLE] for a newer format or an older Godot.
-var error: Error = OK
+var error: Error:
+	get: return _contents.get_file().error
 ## The same in words, with the file's name.
-var error_message := ""
+var error_message: String:
+	get: return _contents.get_file().error_message
 ## Whether billboards with baked light take their brightness and colour from the scene's lights. If
 ## not, they are as they were baked, times [member tint]. Relit ones always follow the scene.
 var follows_light := true:
 	set(value):
 		follows_light = value
-		for page in _pages:
-			page.set_follows_light(value)
+		_contents.set_light(tint, value)
 ## Multiplies billboards with fixed light, for the time of day. Setting it turns [member follows_light]
 ## off, so that a night is not darkened twice.
 var tint := Color.WHITE:
 	set(value):
 		tint = value
 		follows_light = false
-		for page in _pages:
-			page.set_tint(value)
 
-var _pages: Array[Page] = []
-var _entries: Dictionary[String, BillboardEntry] = {}
-var _icons: Dictionary[String, Sprite] = {}
+var _contents: Contents
+var _loader: Loader
+var _entries: Dictionary[String, BillboardEntry]:
+	get: return _contents.get_entries()
+var _icons: Dictionary[String, Sprite]:
+	get: return _contents.get_file().icons
+
+
+func _init(cache_path := "") -> void:
+	path = ProjectSettings.localize_path(cache_path)
+	_contents = Contents.new(CacheFile.new(cache_path), BillboardWorld._state.materials)
+	_loader = Loader.new(_contents, BillboardWorld._state.background)
+	_loader.finished.connect(_on_loaded)
 
 
 ## Reads a cache. The result is never null: after a failure it is empty, and [member error] says why.
 static func open(cache_path: String) -> BillboardAtlas:
-	var atlas := BillboardAtlas.new()
-	atlas.path = ProjectSettings.localize_path(cache_path)
-	var key := CacheFile.identify(cache_path)
-	var file := CacheFile.new(cache_path)
-	atlas.error = file.error
-	atlas.error_message = file.error_message
-	if file.error != OK:
-		return atlas
-	for maps in file.pages:
-		atlas._pages.append(Page.new(maps, file.light, BillboardWorld._state.materials))
-	atlas._icons = file.icons
-	for id in file.billboards:
-		var sprite := file.billboards[id]
-		var entry := BillboardEntry.new()
-		entry.id = id
-		entry.model = sprite.model
-		entry.bounds = sprite.bounds
-		entry.distance = sprite.distance
-		entry.scale = sprite.scale
-		entry.page = sprite.page
-		entry.index = atlas._pages[sprite.page].add_billboard(id, sprite)
-		entry.reach = sprite.reach()
-		entry._switch_distance = Tiers.switch_distance(sprite)
-		entry._card_distance = Tiers.card_distance(sprite)
-		atlas._entries[id] = entry
-	BillboardWorld._state.add_atlas(key, atlas)
+	var atlas := open_in_background(cache_path)
+	atlas._contents.fetch()
 	return atlas
+
+
+## As [method open], but even the file is read later. Await [signal loaded], or ask [method is_ready].
+static func open_in_background(cache_path: String) -> BillboardAtlas:
+	var atlas := BillboardAtlas.new(cache_path)
+	BillboardWorld._state.atlases.put(CacheFile.identify(cache_path), atlas)
+	# The meshes that follow the file take the atlas once it has loaded, even if the caller has dropped it.
+	atlas._loader.start.call_deferred(atlas if BillboardWorld._state.has_followers() else null)
+	return atlas
+
+
+## The atlas of a file as it is now. The file is opened only if nobody holds that atlas.
+static func _share(cache_path: String) -> BillboardAtlas:
+	var atlas := BillboardWorld._state.atlases.find(CacheFile.identify(cache_path)) as BillboardAtlas
+	# A damaged file ends with the same checksum as the one that a bake puts in its place.
+	var is_usable := atlas != null and not (atlas.is_ready() and atlas.error != OK)
+	return atlas if is_usable else open_in_background(ProjectSettings.localize_path(cache_path))
+
+
+## Whether [member error], the ids and the entries can be had without waiting for the manifest.
+func is_ready() -> bool:
+	return _contents.is_read
 
 
 ## The names of the definitions that have a billboard.
@@ -154,28 +165,31 @@ func get_icon(id: String) -> Texture2D:
 		_report_missing("icon", id)
 		return null
 	var icon := AtlasTexture.new()
-	icon.atlas = _pages[_icons[id].page].textures["color"]
+	icon.atlas = _contents.get_page(_icons[id].page).textures["color"]
 	icon.region = _icons[id].frames[0].rect
 	icon.filter_clip = true
 	return icon
 
 
 func get_page_count() -> int:
-	return _pages.size()
+	return _contents.get_file().pages.size()
 
 
-## Whether [method get_mesh] would return without waiting for the page to load.
+## Whether [method get_mesh] would return without waiting for the page to load. It never waits itself, and a
+## page that is asked about is loaded before the others.
 func is_page_ready(page: int) -> bool:
-	return page >= 0 and page < _pages.size()
+	return _loader.ask_for(page)
 
 
 ## The mesh that draws any billboard of a page in a MultiMesh, by its custom data. It carries the page's
 ## material. Elsewhere use [method get_billboard_mesh]. Null, with a message, for a page without billboards.
 func get_mesh(page: int) -> Mesh:
-	if page < 0 or page >= _pages.size() or not _pages[page].has_billboards():
+	if not _contents.has_billboards(page):
 		_report_missing("billboards on page", str(page))
 		return null
-	return _pages[page].get_mesh()
+	var mesh := _contents.get_page(page).get_mesh()
+	_loader.set_ready(page)
+	return mesh
 
 
 ## The material of [method get_mesh].
@@ -187,7 +201,7 @@ func get_material(page: int) -> ShaderMaterial:
 ## A cheaper material for the same mesh, to override its own with from [method BillboardEntry.get_far_distance] on. It draws
 ## only cards, in one draw call. Null if the page's own material does that already.
 func get_far_material(page: int) -> ShaderMaterial:
-	return _pages[page].get_far_material() if get_mesh(page) != null else null
+	return _contents.get_page(page).get_far_material() if get_mesh(page) != null else null
 
 
 ## [method get_mesh] for the RenderingServer, valid for as long as this atlas is kept.
@@ -233,6 +247,12 @@ func create_multimesh(page: int, buffer: PackedFloat32Array) -> MultiMesh:
 	if not buffer.is_empty():
 		multimesh.buffer = buffer
 	return multimesh
+
+
+func _on_loaded() -> void:
+	if error == OK:
+		BillboardWorld._state.caches_changed.emit()
+	loaded.emit()
 
 
 func _report_missing(what: String, name: String) -> void:

@@ -207,8 +207,15 @@ func _poll() -> void:
 	# Deferred, so that the meshes can share an atlas that a handler of `finished` opens.
 	# In a project, a game_folder means another game, whose cache is not ours to show.
 	if (game_folder.is_empty() or Locations.is_exported()) and result.cache_path:
-		BillboardMesh.use_cache.call_deferred(result.cache_path)
+		_show.call_deferred(result.cache_path)
 	finished.emit(result)
+
+
+## As [method BillboardMesh.use_cache], but the meshes keep their old atlas until the new one has loaded and tells them.
+static func _show(path: String) -> void:
+	BillboardWorld._state.cache_override = path
+	if BillboardWorld._state.has_followers() and BillboardAtlas._share(path)._loader.is_finished:
+		BillboardMesh.refresh_all()
 
 
 func _on_event(line: String) -> void:

@@ -6,7 +6,6 @@
 class_name BillboardMesh
 extends ArrayMesh
 
-const CacheFile := preload("drawing/cache/cache_file.gd")
 const Page := preload("drawing/page.gd")
 
 @export_file("*.cache") var cache := BillboardAtlas.PROJECT_CACHE:
@@ -89,8 +88,7 @@ func get_problem() -> String:
 func _find_atlas() -> BillboardAtlas:
 	var override := BillboardWorld._state.cache_override
 	var path := override if override and cache == BillboardAtlas.PROJECT_CACHE else cache
-	var atlas := BillboardWorld._state.atlases.find(CacheFile.identify(path)) as BillboardAtlas
-	return atlas if atlas != null else BillboardAtlas.open(ProjectSettings.localize_path(path))
+	return BillboardAtlas._share(path)
 
 
 func _reload() -> void:

@@ -69,7 +69,7 @@ func _saved(wanted: Image) -> void:
 	BillboardMesh.use_cache("user://billboards.cache")
 	report("loaded scenes after a mod's swap", await _worst(loaded, swapped))
 	DirAccess.copy_absolute(CACHE, "user://billboards.cache")
-	BillboardAtlas.open("user://billboards.cache")
+	await _open_and_drop("user://billboards.cache")
 	report("loaded scenes after a rebake", await _worst(loaded, wanted))
 	FileAccess.open("user://billboards.cache", FileAccess.WRITE).store_string("cut short")
 	BillboardMesh.refresh_all()
@@ -77,6 +77,10 @@ func _saved(wanted: Image) -> void:
 	BillboardMesh.use_cache(CACHE)
 	for root in loaded:
 		root.free()
+
+
+static func _open_and_drop(path: String) -> Signal:
+	return BillboardAtlas.open(path).loaded
 
 
 ## Terrain3D takes the meshes of the nodes named *LOD?, in that order, copies them, and ignores their places.

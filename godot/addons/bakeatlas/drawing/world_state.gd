@@ -8,6 +8,7 @@ extends RefCounted
 ## A cache file may have changed, so every [BillboardMesh] checks its own.
 signal caches_changed
 
+const Background := preload("background.gd")
 const CasterSchedule := preload("caster_schedule.gd")
 const Materials := preload("materials.gd")
 const MeshLevels := preload("mesh_levels.gd")
@@ -19,6 +20,7 @@ const WeakCache := preload("weak_cache.gd")
 const _MAX_HANDLE := 0x7fffffff
 
 var tree := TreeWatch.new()
+var background := Background.new()
 var materials := Materials.new()
 var casters := CasterSchedule.new()
 var mesh_levels := MeshLevels.new()
@@ -36,11 +38,9 @@ func _init() -> void:
 	RenderingServer.frame_pre_draw.connect(_before_frame)
 
 
-## Registers an atlas that has just been opened, on any thread.
-func add_atlas(key: Array, atlas: RefCounted) -> void:
-	atlases.put(key, atlas)
-	if has_connections(caches_changed.get_name()):
-		_announce.call_deferred(atlas)
+## Whether any mesh follows a cache file.
+func has_followers() -> bool:
+	return caches_changed.has_connections()
 
 
 ## Object handles that are not keys of [param taken]. All chunks share one counter, so that one chunk's handle is
@@ -54,11 +54,6 @@ func new_handles(count: int, taken: Dictionary) -> PackedInt32Array:
 			handles.append(_last_handle)
 	_handle_mutex.unlock()
 	return handles
-
-
-## The argument keeps the atlas alive until the meshes have it.
-func _announce(_atlas: RefCounted) -> void:
-	caches_changed.emit()
 
 
 func _before_frame() -> void:

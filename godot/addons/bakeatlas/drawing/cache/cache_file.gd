@@ -1,6 +1,7 @@
-## Reads a whole cache, and closes it.
+## A cache file: its bytes, and then its manifest, checked. Its pages are decoded later, from those bytes.
 extends RefCounted
 
+const Archive := preload("archive.gd")
 const Fields := preload("fields.gd")
 const PageReader := preload("page_reader.gd")
 const Requirements := preload("../requirements.gd")
@@ -10,8 +11,6 @@ const FORMAT := 2
 ## Every cache starts with a ZIP entry of this name, whose name is this far into the file.
 const MARKER := "bakeatlas"
 const MARKER_OFFSET := 30
-## A cache ends with its checksum, in this many digits.
-const CHECKSUM_BYTES := 8
 
 var error: Error = OK
 var error_message := ""
@@ -24,34 +23,27 @@ var light: Dictionary[StringName, Variant] = {
 }
 
 var _path: String
+var _bytes: PackedByteArray
 
 
 ## A key that changes whenever the file does: its path and its checksum, without reading the rest.
 static func identify(path: String) -> Array:
 	var file := FileAccess.open(path, FileAccess.READ)
-	if file == null or file.get_length() < CHECKSUM_BYTES:
+	if file == null or file.get_length() < Archive.SEAL_DIGITS:
 		return []
-	file.seek_end(-CHECKSUM_BYTES)
-	return [ProjectSettings.localize_path(path), file.get_buffer(CHECKSUM_BYTES)]
+	file.seek_end(-Archive.SEAL_DIGITS)
+	return [ProjectSettings.localize_path(path), file.get_buffer(Archive.SEAL_DIGITS)]
 
 
 func _init(path: String) -> void:
 	_path = path
+
+
+## Reads the whole file and closes it, so that a bake can replace it.
+func fetch() -> void:
 	if not Requirements.get_problem().is_empty():
 		_fail(ERR_UNAVAILABLE, Requirements.get_problem())
 		return
-	_check_marker()
-	if error != OK:
-		return
-	var zip := ZIPReader.new()
-	if zip.open(path) != OK:
-		_fail_as_damaged("it is cut short")
-		return
-	_read(zip)
-	zip.close()
-
-
-func _check_marker() -> void:
 	if not FileAccess.file_exists(_path):
 		_fail(ERR_FILE_NOT_FOUND, "there is no such file")
 		return
@@ -64,11 +56,26 @@ func _check_marker() -> void:
 		_fail_as_damaged("it is cut short")
 	elif start.slice(MARKER_OFFSET) != MARKER.to_ascii_buffer():
 		_fail(ERR_FILE_UNRECOGNIZED, "it is not a billboard cache")
+	else:
+		file.seek(0)
+		_bytes = file.get_buffer(file.get_length())
 
 
-func _read(zip: ZIPReader) -> void:
+## Sets the members above, after a [method fetch] if there has been none.
+func parse() -> void:
+	if error == OK and _bytes.is_empty():
+		fetch()
+	if error == OK:
+		_read(Archive.new(_bytes))
+	_bytes = PackedByteArray()
+
+
+func _read(archive: Archive) -> void:
+	if archive.is_empty():
+		_fail_as_damaged("it is cut short")
+		return
 	var json := JSON.new()
-	if not zip.file_exists("manifest.json") or json.parse(zip.read_file("manifest.json").get_string_from_utf8()) != OK:
+	if json.parse(archive.read("manifest.json").get_string_from_utf8()) != OK:
 		_fail_as_damaged("manifest.json cannot be read")
 		return
 	var fields := Fields.new()
@@ -79,7 +86,7 @@ func _read(zip: ZIPReader) -> void:
 		return
 	var sizes: Array[Vector2i] = []
 	for page: Variant in fields.list(manifest, "pages"):
-		pages.append(PageReader.new(fields.to_object(page, "pages"), fields))
+		pages.append(PageReader.new(fields.to_object(page, "pages"), fields, archive))
 		sizes.append(pages[-1].size)
 	billboards = _read_sprites(fields.object(manifest, "billboards"), fields, sizes)
 	icons = _read_sprites(fields.object(manifest, "icons"), fields, sizes)
@@ -87,7 +94,11 @@ func _read(zip: ZIPReader) -> void:
 	if not fields.bad_key.is_empty():
 		_fail_as_damaged('"%s" in manifest.json is wrong' % fields.bad_key)
 		return
-	_load_textures(zip)
+	for number in pages.size():
+		var map := pages[number].find_damaged_map()
+		if not map.is_empty():
+			_fail_as_damaged("the %s map of page %d cannot be read" % [map, number])
+			return
 
 
 static func _read_sprites(json: Dictionary, fields: Fields, sizes: Array[Vector2i]) -> Dictionary[String, Sprite]:
@@ -108,22 +119,6 @@ func _read_light(json: Dictionary, fields: Fields) -> void:
 	light[&"baked_shadows"] = float(is_same(json.get("shadows"), true))
 
 
-func _load_textures(zip: ZIPReader) -> void:
-	var with_billboards: Dictionary[int, bool] = {}
-	for sprite: Sprite in billboards.values():
-		with_billboards[sprite.page] = true
-	for number in pages.size():
-		var page := pages[number]
-		# Only our shader stops at the last baked mip level, so a page of icons gets no mip levels.
-		var levels := page.levels if with_billboards.has(number) else 1
-		for map in page.files:
-			var image := page.read(zip, map, levels, page.is_native(map))
-			if image == null:
-				_fail_as_damaged("the %s map of page %d cannot be read" % [map, number])
-				return
-			page.textures[map] = ImageTexture.create_from_image(image)
-
-
 func _fail_as_damaged(cause: String) -> void:
 	_fail(ERR_FILE_CORRUPT, "it is damaged (%s): bake it again" % cause)
 
@@ -131,3 +126,6 @@ func _fail_as_damaged(cause: String) -> void:
 func _fail(code: Error, cause: String) -> void:
 	error = code
 	error_message = "%s: %s" % [_path, cause]
+	pages = []
+	billboards = {}
+	icons = {}

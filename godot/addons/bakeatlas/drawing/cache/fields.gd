@@ -38,8 +38,10 @@ func text(from: Dictionary, key: String) -> String:
 
 func number(from: Dictionary, key: String) -> float:
 	var value: Variant = from.get(key, 0.0)
-	require(value is float, key)
-	return value if value is float else 0.0
+	if value is float:
+		return value
+	require(false, key)
+	return 0.0
 
 
 func integer(from: Dictionary, key: String, least: int, most: int) -> int:
@@ -50,14 +52,16 @@ func integer(from: Dictionary, key: String, least: int, most: int) -> int:
 
 func to_numbers(value: Variant, key: String, count: int) -> PackedFloat64Array:
 	var items: Array = value if value is Array else []
-	require(items.size() == count, key)
-	var result := PackedFloat64Array()
+	var floats := 0
 	for item: Variant in items:
-		require(item is float, key)
-		var item_value: float = item if item is float else 0.0
-		result.append(item_value)
-	result.resize(count)
-	return result
+		if item is float:
+			floats += 1
+	if floats == count and items.size() == count:
+		return PackedFloat64Array(items)
+	require(false, key)
+	var zeros := PackedFloat64Array()
+	zeros.resize(count)
+	return zeros
 
 
 func numbers(from: Dictionary, key: String, count: int) -> PackedFloat64Array:

@@ -1,0 +1,82 @@
+## Loads an atlas's contents ahead of their use, one step at a time: the manifest, and then each page. It stops when it is freed.
+@tool
+extends RefCounted
+
+signal finished
+
+const Background := preload("background.gd")
+const Contents := preload("contents.gd")
+
+var is_finished := false
+
+var _contents: Contents
+var _background: Background
+var _kept: RefCounted
+var _pages_left: Array[int] = []
+## Guards the two members below it.
+var _lock := Mutex.new()
+var _ready_pages: Dictionary[int, bool] = {}
+var _wanted_page := 0
+
+
+func _init(contents: Contents, background: Background) -> void:
+	_contents = contents
+	_background = background
+
+
+## Starts with the next frame, and keeps [param kept] alive until the end. Defer the call, because there is no scene tree
+## yet while a main loop's members are made.
+func start(kept: RefCounted) -> void:
+	var tree := Engine.get_main_loop() as SceneTree
+	if tree != null:
+		_kept = kept
+		tree.root.tree_exiting.connect(_let_go)
+		# The ResourceLoader's threads make their own deferred calls, and this leads back to the main thread.
+		tree.process_frame.connect(_read, CONNECT_ONE_SHOT)
+
+
+## A page that is not ready is loaded next. Any thread may call this, and the next method.
+func ask_for(page: int) -> bool:
+	_lock.lock()
+	var is_ready := _ready_pages.has(page)
+	if not is_ready:
+		_wanted_page = page
+	_lock.unlock()
+	return is_ready
+
+
+func set_ready(page: int) -> void:
+	_lock.lock()
+	_ready_pages[page] = true
+	_lock.unlock()
+
+
+func _read() -> void:
+	_background.run(_contents.get_file, _list_pages)
+
+
+func _list_pages() -> void:
+	_pages_left.assign(range(_contents.get_file().pages.size()))
+	_load_next_page()
+
+
+func _load_next_page() -> void:
+	if _pages_left.is_empty():
+		is_finished = true
+		finished.emit()
+		_let_go()
+		return
+	var page: int = _pages_left.pop_at(maxi(_pages_left.find(_wanted_page), 0))
+	# Without a display, the engine's textures are not safe to make on another thread.
+	var work := _contents.decode if DisplayServer.get_name() == "headless" else _contents.get_page
+	_background.run(work.bind(page), _finish_page.bind(page))
+
+
+func _finish_page(page: int) -> void:
+	_contents.get_page(page)
+	set_ready(page)
+	_load_next_page()
+
+
+func _let_go() -> void:
+	_kept = null
