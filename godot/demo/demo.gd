@@ -48,17 +48,16 @@ func _ready() -> void:
 		return
 	var island := Island.new(count)
 	_camera.transform = island.lookout()
-	_forest = Forest.new(island, count, get_world_3d().scenario)
+	_forest = Forest.new(island, count)
+	_forest.hide()
 	_label.position = Vector2(14, 10)
 	_label.add_theme_constant_override("outline_size", 5)
 	_label.add_theme_color_override("font_outline_color", Color(0, 0, 0, 0.6))
-	for node: Node in [island, _daylight, _camera, Felling.new(_forest, island), _label]:
+	for node: Node in [island, _daylight, _camera, _forest, Felling.new(_forest, island), _label]:
 		add_child(node)
 	BillboardWorld.wind = _BREEZE
 	BillboardWorld.set_sway("object.rock*", 0)
 	BillboardWorld.set_sway("object.hut", 0)
-	get_viewport().size_changed.connect(_fit_distances)
-	_fit_distances()
 	_bake()
 
 
@@ -82,18 +81,13 @@ func _unhandled_key_input(event: InputEvent) -> void:
 	if not key.pressed or key.echo:
 		return
 	if _MODE_KEYS.has(key.physical_keycode):
-		_forest.draw(_MODE_KEYS[key.physical_keycode])
+		_forest.mode = _MODE_KEYS[key.physical_keycode]
 	elif key.physical_keycode == KEY_T:
 		_daylight.advance()
 	elif key.physical_keycode == KEY_G:
 		BillboardWorld.wind = _GALE if BillboardWorld.wind == _BREEZE else _BREEZE
 	elif key.physical_keycode == KEY_Z:
 		_camera.fov = _ZOOMED_FOV if _camera.fov == _PLAIN_FOV else _PLAIN_FOV
-		_fit_distances()
-
-
-func _fit_distances() -> void:
-	_forest.set_distance_scale(BillboardChunk.get_distance_scale(_camera))
 
 
 func _is_unattended() -> bool:
@@ -114,13 +108,12 @@ func _bake() -> void:
 
 func _on_baked(result: BillboardBakeResult) -> void:
 	_forest.atlas = BillboardAtlas.open(result.cache_path)
+	_forest.show()
 	_baking = result.error if result.error else _forest.atlas.error_message
-	if not _is_unattended():
-		_forest.draw(_forest.mode)
-	elif _baking:
+	if _is_unattended() and _baking:
 		printerr(_baking)
 		get_tree().quit(1)
-	else:
+	elif _is_unattended():
 		_report()
 
 
@@ -131,7 +124,6 @@ func _report() -> void:
 		await Measurement.compare_with_low(_forest, get_viewport())
 	var error := OK
 	if _options["screenshot"]:
-		_forest.draw(BillboardChunk.Mode.MIXED)
-		await Measurement.settle()
+		await Measurement.settle(_forest, BillboardChunk.Mode.MIXED)
 		error = get_viewport().get_texture().get_image().save_png(_options["screenshot"])
 	get_tree().quit(0 if error == OK else 1)

@@ -27,14 +27,14 @@ func _unhandled_input(event: InputEvent) -> void:
 		return
 	var camera := get_viewport().get_camera_3d()
 	var direction := camera.project_ray_normal(click.position)
-	var reach := _island.clear_metres(camera.global_position, direction) + _CROWN_METRES
+	var reach := minf(_island.clear_metres(camera.global_position, direction) + _CROWN_METRES, camera.far)
 	var plant := _forest.take_tree(camera.global_position, direction, reach)
 	if plant == null:
 		return
 	var tween := create_tween()
 	var sideways := Vector3(camera.global_basis.z.x, 0, camera.global_basis.z.z + 0.001).normalized()
 	tween.tween_method(_tip.bind(plant, sideways), 0.0, 1.0, _FALL_SECONDS)
-	tween.tween_callback(plant.chunk.remove_object.bind(plant.handle))
+	tween.tween_callback(_forest.remove_object.bind(plant.handle))
 	tween.tween_interval(_GONE_SECONDS)
 	tween.tween_callback(_forest.replant.bind(plant, plant.transform.scaled_local(Vector3.ONE * _SEEDLING_SCALE)))
 	tween.tween_method(_grow.bind(plant), 0.0, 1.0, _GROWTH_SECONDS)
@@ -43,10 +43,10 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _tip(progress: float, plant: Forest.Plant, axis: Vector3) -> void:
 	var tipped := plant.transform.basis.rotated(axis, pow(progress, 3) * PI / 2)
-	plant.chunk.move_object(plant.handle, Transform3D(tipped, plant.transform.origin))
+	_forest.move_object(plant.handle, Transform3D(tipped, plant.transform.origin))
 
 
 func _grow(progress: float, plant: Forest.Plant) -> void:
 	var size := lerpf(_SEEDLING_SCALE, 1, ease(progress, 0.5))
-	plant.chunk.move_object(plant.handle, plant.transform.scaled_local(Vector3.ONE * size))
-	plant.chunk.set_object_color(plant.handle, _SEEDLING_COLOR.lerp(Color.WHITE, progress))
+	_forest.move_object(plant.handle, plant.transform.scaled_local(Vector3.ONE * size))
+	_forest.set_object_color(plant.handle, _SEEDLING_COLOR.lerp(Color.WHITE, progress))

@@ -18,7 +18,11 @@ static func describe_frame() -> String:
 	)
 
 
-static func settle() -> void:
+static func settle(forest: Forest, mode: BillboardChunk.Mode) -> void:
+	forest.mode = mode
+	forest.work_msec = INF
+	while not forest.is_settled():
+		await RenderingServer.frame_post_draw
 	for frame in _SETTLING_FRAMES:
 		await RenderingServer.frame_post_draw
 
@@ -27,8 +31,7 @@ static func compare(forest: Forest, viewport: Viewport) -> void:
 	print(RenderingServer.get_current_rendering_method(), " on ", RenderingServer.get_video_adapter_name())
 	var msec: Dictionary[BillboardChunk.Mode, float] = {}
 	for mode: BillboardChunk.Mode in BillboardChunk.Mode.values():
-		forest.draw(mode)
-		await settle()
+		await settle(forest, mode)
 		msec[mode] = await _frame_msec(viewport)
 		print("%s: %.1f ms, %s" % [forest.mode_name(), msec[mode], describe_frame()])
 	var ratio := msec[BillboardChunk.Mode.BILLBOARDS] / msec[BillboardChunk.Mode.MODELS]
@@ -37,6 +40,7 @@ static func compare(forest: Forest, viewport: Viewport) -> void:
 
 ## Times a frame of the forest's billboards, and one of billboards that are baked at the lowest quality.
 static func compare_with_low(forest: Forest, viewport: Viewport) -> void:
+	var own := forest.atlas
 	var baker := BillboardBaker.new()
 	baker.settings = "res://demo/low.lua"
 	baker.cache = "user://low.cache"
@@ -47,10 +51,9 @@ static func compare_with_low(forest: Forest, viewport: Viewport) -> void:
 		printerr(result.error)
 		return
 	var msec := PackedFloat64Array()
-	for atlas: BillboardAtlas in [BillboardAtlas.open(result.cache_path), forest.atlas]:
+	for atlas: BillboardAtlas in [BillboardAtlas.open(result.cache_path), own]:
 		forest.atlas = atlas
-		forest.draw(BillboardChunk.Mode.BILLBOARDS)
-		await settle()
+		await settle(forest, BillboardChunk.Mode.BILLBOARDS)
 		msec.append(await _frame_msec(viewport))
 	print("billboards / low: %.1f ms / %.1f ms = %.2f" % [msec[1], msec[0], msec[1] / msec[0]])
 

@@ -33,6 +33,41 @@ var worldFigures = map[string]map[string]span{
 		"change by stale handles":                          none,
 		"pixels of an object removed after a second build": none,
 	},
+	"forests": {
+		"a forest's near huts, one mirrored":                     samePicture,
+		"the frame after a forest's edits":                       samePicture,
+		"a forest's coloured MODELS, against a chunk's":          samePicture,
+		"a forest's coloured BILLBOARDS, against a chunk's":      samePicture,
+		"pixels of a forest on another layer":                    none,
+		"pixels of a forest under a hidden parent":               none,
+		"a forest that is shown again":                           samePicture,
+		"the frame after a forest has moved":                     samePicture,
+		"pixels of a forest outside the tree":                    none,
+		"a forest in another world":                              samePicture,
+		"pixels of a cleared forest":                             none,
+		"a forest that is planted during a pause":                samePicture,
+		"triangles of a forest's hut before its switch":          oneModel,
+		"triangles of it on the way out, just beyond":            oneModel,
+		"triangles of it farther out":                            oneBillboard,
+		"triangles of it on the way in, just before":             oneBillboard,
+		"triangles of it in a doubled forest, before its switch": oneModel,
+		"triangles of a far hut without a cache":                 oneModel,
+		"triangles of it with the project's cache again":         oneBillboard,
+		"triangles of a forest, zoomed in from afar":             oneModel,
+		"triangles of a hut beside that picture":                 oneBillboard,
+		"triangles of a forest, zoomed out from close by":        oneBillboard,
+		// smoothstep leaves 0.42 at 6 m of 10.8.
+		"share of a forest's rock1 half way out":      near(0.42, 0.05),
+		"share of a forest's axe half way out":        near(0.42, 0.05),
+		"triangles of a forest's rock1 beyond that":   none,
+		"triangles of a forest's axe beyond that":     none,
+		"share of a forest's rock1 that is not small": near(1, 0.01),
+		"share of a forest's axe that is not small":   near(1, 0.01),
+		// Squares of one size would take four times as many.
+		"draw calls of four times the forest, over those before": {1, 1.5},
+		"change in a forest by bad input":                        none,
+		"handles that are right after bad input":                 {3, 3},
+	},
 	"scattered": {
 		"objects of a random forest that are missing or doubled": none,
 		"objects of a random forest that are in the wrong tier":  none,
@@ -180,7 +215,7 @@ var knownErrors = []known.Error{
 }
 
 // worldErrors counts the errors that the scripts cause on purpose.
-var worldErrors = map[string]int{"the chunk has no object": 8}
+var worldErrors = map[string]int{"the chunk has no object": 8, "the forest has no object": 10, "a transform that is not finite": 3}
 
 // newWorld is the sample game as a Godot project, imported by the editor and then baked.
 var newWorld = godottest.Shared(func(t *testing.T) godottest.Project {

@@ -72,12 +72,14 @@ func add(id: String, model: BillboardModel, transforms: Array[Transform3D]) -> P
 	if transforms.is_empty():
 		return PackedInt32Array()
 	var box := AABB(transforms[0].origin, Vector3.ZERO)
-	for transform_of_one in transforms:
-		if not transform_of_one.is_finite():
-			return PackedInt32Array(transforms.map(func(each: Transform3D) -> int: return add_object(id, model, each)))
-		box = box.expand(transform_of_one.origin)
+	var origins := PackedVector3Array()
+	for each in transforms:
+		if not each.is_finite():
+			return PackedInt32Array(transforms.map(func(one: Transform3D) -> int: return add_object(id, model, one)))
+		box = box.expand(each.origin)
+		origins.append(each.origin)
 	var handles := _octree.catalogue.add(id, model, transforms)
-	_octree.insert_many(handles, box)
+	_octree.insert_many(handles, origins, box)
 	return handles
 
 

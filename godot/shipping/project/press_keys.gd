@@ -10,8 +10,13 @@ func _initialize() -> void:
 	await demo.ready
 	var baker: BillboardBaker = demo.find_children("*", "BillboardBaker", false, false)[0]
 	var label: Label = demo.find_children("*", "Label", false, false)[0]
+	var forest: BillboardForest = demo.find_children("*", "BillboardForest", false, false)[0]
+	# Every picture is then final, however slow the machine is.
+	forest.work_msec = INF
 	await baker.finished
 	label.hide()
+	while not forest.is_settled():
+		await process_frame
 	await _play()
 	for code: Key in [KEY_1, KEY_2, KEY_3, KEY_T, KEY_T]:
 		_press(code)

@@ -4,18 +4,16 @@
 @tool
 extends RefCounted
 
-const Zoom := preload("../zoom.gd")
+const Eye := preload("eye.gd")
 
 ## No cell waits longer than this for its next look, so a longer step makes every cell due.
 const _LONGEST_WAIT := 1e5
 
 var travelled := 0.0
-## The forest's largest scale in the world.
-var forest_scale := 1.0
 
-var _positions := PackedVector3Array()
-var _distance_scales := PackedFloat64Array()
-var _least_scale := 1.0
+var _eyes: Array[Eye] = []
+## The forest's least and largest scale in the world.
+var _scales := Vector2.ONE
 var _multiplier := 1.0
 
 
@@ -33,30 +31,22 @@ static func find(node: Node3D, named: Camera3D, layers: int) -> Array[Camera3D]:
 
 ## [param multiplier] applies to all distances, as a camera's own distance scale does.
 func follow(cameras: Array[Camera3D], forest: Transform3D, multiplier: float) -> void:
-	var scales := forest.basis.get_scale().abs()
 	if forest.basis.determinant() == 0 or not forest.is_finite():
 		return
-	var positions := PackedVector3Array()
-	var distance_scales := PackedFloat64Array()
+	var before := _eyes
+	_eyes = []
 	for camera in cameras:
-		positions.append(forest.affine_inverse() * camera.get_camera_transform().origin)
-		distance_scales.append(BillboardChunk.get_distance_scale(camera))
-	var largest := scales[scales.max_axis_index()]
-	var least := scales[scales.min_axis_index()]
+		_eyes.append(Eye.new(camera, forest.affine_inverse()))
+	var axes := forest.basis.get_scale().abs()
+	var scales := Vector2(axes[axes.min_axis_index()], axes[axes.max_axis_index()])
 	# Turning the forest changes its scale by rounding.
-	var has_same_scale := is_equal_approx(largest, forest_scale) and is_equal_approx(least, _least_scale)
-	if has_same_scale and distance_scales == _distance_scales and multiplier == _multiplier:
-		var step := 0.0
-		for number in positions.size():
-			step = maxf(step, positions[number].distance_to(_positions[number]))
-		travelled += step if step < _LONGEST_WAIT else 2 * _LONGEST_WAIT
+	var step := _longest_step(before) if scales.is_equal_approx(_scales) and multiplier == _multiplier else INF
+	if step < _LONGEST_WAIT:
+		travelled += step
 	else:
-		forest_scale = largest
-		_least_scale = least
-		_distance_scales = distance_scales
+		_scales = scales
 		_multiplier = multiplier
 		make_all_due()
-	_positions = positions
 
 
 func make_all_due() -> void:
@@ -70,23 +60,32 @@ func after(distance: float) -> float:
 
 ## The metres for a distance in the form of Species.far_distance, and an object's own scale.
 func to_metres(distance: Vector2, scale := 1.0) -> float:
-	return maxf(distance.x, distance.y * scale * forest_scale)
+	return maxf(distance.x, distance.y * scale * _scales.y)
 
 
 ## Metres in the world, as the camera that sees farthest has them.
 func zoomed(metres: float) -> float:
-	var farthest := 0.0 if _distance_scales else metres * _multiplier
-	for scale in _distance_scales:
-		farthest = maxf(farthest, Zoom.apply(metres * _multiplier, scale))
+	var farthest := 0.0 if _eyes else metres * _multiplier
+	for eye in _eyes:
+		farthest = maxf(farthest, eye.zoomed(metres * _multiplier))
 	return farthest
 
 
-## How far the cameras are from coming within some [param metres] of a box, with each one's zoom. It is negative if
-## one is that near, and INF without a camera.
+## The least of the cameras' [method Eye.gap_to], or INF without a camera.
 func gap_to(box: AABB, metres := 0.0) -> float:
 	var gap := INF
-	for number in _positions.size():
-		var position := _positions[number]
-		var reach := Zoom.apply(metres * _multiplier, _distance_scales[number]) / _least_scale
-		gap = minf(gap, position.distance_to(position.clamp(box.position, box.end)) - reach)
+	for eye in _eyes:
+		gap = minf(gap, eye.gap_to(box, metres * _multiplier, _scales.x))
 	return gap
+
+
+## The farthest that a camera has moved, or INF if one has come, gone or zoomed.
+func _longest_step(before: Array[Eye]) -> float:
+	if before.size() != _eyes.size():
+		return INF
+	var step := 0.0
+	for number in _eyes.size():
+		if not _eyes[number].sees_as(before[number]):
+			return INF
+		step = maxf(step, _eyes[number].position.distance_to(before[number].position))
+	return step

@@ -2,12 +2,15 @@
 @tool
 extends RefCounted
 
+const Batch := preload("../chunk/batch.gd")
 const Contents := preload("contents.gd")
 const InstanceBuffer := preload("../instance_buffer.gd")
 const MeshLevels := preload("../mesh_levels.gd")
 const Objects := preload("objects.gd")
 const Species := preload("species.gd")
-const Batch := preload("../chunk/batch.gd")
+
+## The colour of a billboard that has none, and does not fade.
+const _PLAIN: PackedFloat32Array = [1, 1, 1, 0]
 
 var objects := Objects.new()
 var species: Array[Species] = []
@@ -55,8 +58,9 @@ func pack(handles: PackedInt32Array) -> Contents:
 	contents.handles = handles.duplicate()
 	var largest: Dictionary[Species, float] = {}
 	for handle in handles:
-		var own := species[objects.get_species(handle)]
-		var transform := objects.get_transform(handle)
+		var block := objects.get_block(handle)
+		var own := species[block.species[handle % Objects.ROWS]]
+		var transform := block.transforms[handle % Objects.ROWS]
 		var scale := MeshLevels.largest_scale(transform.basis)
 		contents.box = contents.box.merge(transform * own.box) if largest else transform * own.box
 		if scale > largest.get(own, -1.0):
@@ -66,13 +70,16 @@ func pack(handles: PackedInt32Array) -> Contents:
 		elif own.entry == null:
 			contents.models.append(handle)
 		else:
-			append_row(contents.rows, own.entry, transform, objects.get_color(handle), 0)
+			append_row(contents.rows, own, transform, block.colors[handle % Objects.ROWS] if block.colors else Color.WHITE, 0)
 	for own in largest:
 		if own.entry == null:
 			continue
 		if not atlas.is_page_ready(own.entry.page):
 			return null
 		contents.far_distance = contents.far_distance.max(own.far_distance.max(own.switch_distance) * Vector2(1, largest[own]))
+	for page in contents.rows:
+		# A copy has no spare capacity.
+		contents.rows[page] = contents.rows[page].slice(0)
 	contents.model_count = contents.models.size()
 	contents.small_count = contents.small.size()
 	contents.row_count = handles.size() - contents.model_count - contents.small_count
@@ -80,12 +87,14 @@ func pack(handles: PackedInt32Array) -> Contents:
 
 
 ## Appends one billboard to its page's buffer, which has colours and custom data.
-func append_row(
-	rows: Dictionary[int, PackedFloat32Array], entry: BillboardEntry, transform: Transform3D, color: Color, fade_out: float
-) -> void:
-	if _is_linear and color != Color.WHITE:
-		color = color.srgb_to_linear()
-	var data := InstanceBuffer.custom_data(entry.index, 0, 0, true)
-	var buffer: PackedFloat32Array = rows.get_or_add(entry.page, PackedFloat32Array())
+func append_row(rows: Dictionary[int, PackedFloat32Array], own: Species, transform: Transform3D, color: Color, fade_out: float) -> void:
+	if not rows.has(own.entry.page):
+		rows[own.entry.page] = PackedFloat32Array()
+	var buffer := rows[own.entry.page]
 	buffer.append_array(InstanceBuffer._rows(transform))
-	buffer.append_array([color.r, color.g, color.b, fade_out, data.r, data.g, data.b, data.a])
+	if color == Color.WHITE and fade_out == 0:
+		buffer.append_array(_PLAIN)
+	else:
+		color = color.srgb_to_linear() if _is_linear else color
+		buffer.append_array([color.r, color.g, color.b, fade_out])
+	buffer.append_array(own.custom_data)

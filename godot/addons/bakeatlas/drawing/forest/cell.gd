@@ -4,16 +4,12 @@ extends RefCounted
 
 const Cell := preload("cell.gd")
 const Contents := preload("contents.gd")
-const Objects := preload("objects.gd")
 const Patch := preload("patch.gd")
 
-## A cell with more objects is divided. Leaves are what the engine culls near a camera, so fewer would cost draw
-## calls, and more would cost vertices.
-const CAPACITY := 128
 ## Objects that stand on one spot cannot be divided.
 const _MIN_HALF_SIDE := 0.01
 ## How many objects one step sorts.
-const _STEP := 256
+const _STEP := 512
 
 ## With this start, and the way that a root grows, no large cell has a face near the origin. A flat world is then
 ## not cut into an upper and a lower half.
@@ -23,6 +19,7 @@ var half_side := 16.0
 var children: Dictionary[Vector3, Cell] = {}
 ## A leaf's objects, or those that still have to be sorted into the children.
 var handles := PackedInt32Array()
+var origins := PackedVector3Array()
 ## What it holds, with all its children. Null after a change.
 var contents: Contents
 ## Draws all of that. Null if its children draw instead, or an ancestor does.
@@ -35,8 +32,9 @@ var due := -INF
 var has_gained := false
 
 
-func is_leaf() -> bool:
-	return children.is_empty() and (handles.size() <= CAPACITY or half_side < _MIN_HALF_SIDE)
+## Whether it has no children, and needs none to hold at most this many objects.
+func is_leaf(capacity: int) -> bool:
+	return children.is_empty() and (handles.size() <= capacity or half_side < _MIN_HALF_SIDE)
 
 
 func is_empty() -> bool:
@@ -76,20 +74,33 @@ func mark_changed() -> void:
 	due = -INF
 
 
-## Moves some of the waiting objects into the children. Returns whether any were waiting.
-func sort_step(objects: Objects) -> bool:
-	if is_leaf() or handles.is_empty():
-		return false
+func append(new_handles: PackedInt32Array, new_origins: PackedVector3Array) -> void:
+	handles.append_array(new_handles)
+	origins.append_array(new_origins)
+
+
+## Returns whether the object was here.
+func erase(handle: int) -> bool:
+	var row := handles.find(handle)
+	if row >= 0:
+		handles[row] = handles[-1]
+		origins[row] = origins[-1]
+		_keep_first(handles.size() - 1)
+	return row >= 0
+
+
+## Moves some of the waiting objects into the children.
+func sort_step() -> void:
 	var kept := maxi(handles.size() - _STEP, 0)
-	for handle in handles.slice(kept):
-		var side := (objects.get_transform(handle).origin - center).sign()
+	for row: int in range(kept, handles.size()):
+		var side := (origins[row] - center).sign()
 		var child: Cell = children.get(side)
 		if child == null:
 			child = _add_child(side)
-		child.handles.append(handle)
+		child.handles.append(handles[row])
+		child.origins.append(origins[row])
 		child.has_gained = true
-	handles.resize(kept)
-	return true
+	_keep_first(kept)
 
 
 ## Children are marked only after the last step, so that they are not drawn again after each.
@@ -127,13 +138,13 @@ func place(scenario: RID, transform: Transform3D) -> void:
 
 
 ## Appends the handles of the objects whose origins are in a box.
-func find_objects(box: AABB, objects: Objects, found: PackedInt32Array) -> void:
-	for handle in handles:
-		if box.has_point(objects.get_transform(handle).origin):
-			found.append(handle)
+func find_objects(box: AABB, found: PackedInt32Array) -> void:
+	for row in handles.size():
+		if box.has_point(origins[row]):
+			found.append(handles[row])
 	for side in children:
 		if side == side.clamp((box.position - center).sign(), (box.end - center).sign()):
-			children[side].find_objects(box, objects, found)
+			children[side].find_objects(box, found)
 
 
 func _add_child(side: Vector3) -> Cell:
@@ -142,3 +153,8 @@ func _add_child(side: Vector3) -> Cell:
 	child.center = center + side * child.half_side
 	children[side] = child
 	return child
+
+
+func _keep_first(count: int) -> void:
+	handles.resize(count)
+	origins.resize(count)

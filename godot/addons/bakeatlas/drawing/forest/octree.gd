@@ -15,12 +15,18 @@ const Plan := preload("plan.gd")
 ## A cell is drawn whole from this many of its sides away, and is only merged again this many farther.
 const _WHOLE_FROM_SIDES := 0.5
 const _HYSTERESIS_SIDES := 0.1
+## Near a camera, a cell with more objects is divided. These leaves are what the engine culls, so smaller ones would
+## cost draw calls, and larger ones vertices.
+const _NEAR_CAPACITY := 128
+## Elsewhere a leaf may have as many as can be packed in one step.
+const _FAR_CAPACITY := 768
 ## The most billboards in one patch, which bounds the time that it takes to make.
 const _MAX_ROWS := 32768
 ## An object that is written by itself takes as long as this many billboards that are copied in buffers.
 const _ROWS_AN_OBJECT := 48
-## The work within each of these distances of a camera comes before that beyond.
-const _RINGS: Array[float] = [64, 256, 1024, INF]
+## The work within each of these distances of a camera comes before that beyond, until this share of a frame's time
+## is used. The rest is left over so that a fast flight does not leave a trail of models behind.
+const _RINGS: Dictionary[float, float] = {64: 0.6, 256: 0.8, 1024: 0.9, INF: 1}
 
 var catalogue := Catalogue.new()
 var cameras := Cameras.new()
@@ -35,26 +41,23 @@ var _deadline_usec: float
 var _is_out_of_time: bool
 
 
-## [param box] holds the objects' origins.
-func insert_many(handles: PackedInt32Array, box: AABB) -> void:
+## [param box] holds the origins.
+func insert_many(handles: PackedInt32Array, origins: PackedVector3Array, box: AABB) -> void:
 	_root = _root.grown_around(box)
-	_root.handles.append_array(handles)
+	_root.append(handles, origins)
 	_root.mark_changed()
 
 
 func insert(handle: int, origin: Vector3) -> void:
 	_root = _root.grown_around(AABB(origin, Vector3.ZERO))
-	touch(origin)[-1].handles.append(handle)
+	touch(origin)[-1].append([handle], [origin])
 
 
 func erase(handle: int, origin: Vector3) -> void:
 	var path := touch(origin)
 	path.reverse()
 	for cell in path:
-		var row := cell.handles.find(handle)
-		if row >= 0:
-			cell.handles[row] = cell.handles[-1]
-			cell.handles.resize(cell.handles.size() - 1)
+		if cell.erase(handle):
 			return
 
 
@@ -72,7 +75,7 @@ func touch(point: Vector3) -> Array[Cell]:
 
 func find_objects(box: AABB) -> PackedInt32Array:
 	var found := PackedInt32Array()
-	_root.find_objects(box, catalogue.objects, found)
+	_root.find_objects(box, found)
 	return found
 
 
@@ -93,11 +96,14 @@ func update(usec: float) -> void:
 	_deadline_usec = INF
 	_is_out_of_time = false
 	for leaf in _edited:
-		if leaf.handles.size() <= 2 * Cell.CAPACITY:
+		if leaf.handles.size() <= 2 * _NEAR_CAPACITY:
 			_visit(leaf, false, INF)
 	_edited.clear()
-	_deadline_usec = Time.get_ticks_usec() + usec
+	var start := Time.get_ticks_usec()
 	for ring in _RINGS:
+		_deadline_usec = start + usec * _RINGS[ring]
+		if _is_out_of_time:
+			_check_time()
 		_visit(_root, false, ring)
 
 
@@ -110,14 +116,15 @@ func _visit(cell: Cell, is_covered: bool, ring: float) -> void:
 		return
 	var gap := distance - 2 * cell.half_side * (_WHOLE_FROM_SIDES + (_HYSTERESIS_SIDES if cell.is_open else 0.0))
 	var due := cameras.after(absf(gap))
-	if gap >= 0 or cell.is_leaf():
+	var is_leaf := cell.is_leaf(_NEAR_CAPACITY)
+	if gap >= 0 or is_leaf:
 		if not _pack(cell):
 			return
 		var plan := Plan.new(cell.contents, style, cameras)
-		if cell.is_leaf():
+		if is_leaf:
 			plan.choose_models(catalogue, cameras, cell.patch.plan if cell.patch != null else null)
 		due = minf(due, plan.due)
-		if cell.is_leaf() or (plan.is_far and _cost_in_rows(plan) <= _MAX_ROWS):
+		if is_leaf or (plan.is_far and _cost_in_rows(plan) <= _MAX_ROWS):
 			_draw(cell, plan, is_covered)
 			cell.due = due
 			return
@@ -130,8 +137,7 @@ func _open(cell: Cell, is_covered: bool, ring: float) -> float:
 	# What is sorted already follows the cameras first, however many new objects wait.
 	if cell.handles:
 		_visit_children(cell, is_covered, ring)
-	# A cell whose children were all emptied has become a leaf, and keeps its objects for the next visit.
-	if not _sort(cell) or cell.handles:
+	if not _sort(cell):
 		return -INF
 	var due := _visit_children(cell, is_covered, ring)
 	if cell.patch != null:
@@ -153,10 +159,11 @@ func _visit_children(cell: Cell, is_covered: bool, ring: float) -> float:
 
 ## Returns whether it has finished.
 func _sort(cell: Cell) -> bool:
-	while not _is_out_of_time and cell.sort_step(catalogue.objects):
+	while cell.handles:
+		if _is_out_of_time:
+			return false
+		cell.sort_step()
 		_check_time()
-	if cell.handles and not cell.is_leaf():
-		return false
 	cell.finish_sorting()
 	return true
 
@@ -165,16 +172,15 @@ func _sort(cell: Cell) -> bool:
 func _pack(cell: Cell) -> bool:
 	if cell.contents != null and cell.contents.edition == catalogue.edition:
 		return true
-	if not _sort(cell) or _is_out_of_time:
+	if _is_out_of_time:
 		return false
-	for child: Cell in cell.children.values():
-		if not _pack(child):
-			return false
-	cell.drop_empty_children()
-	if cell.is_leaf():
+	if cell.is_leaf(_FAR_CAPACITY):
 		cell.contents = catalogue.pack(cell.handles)
 		_check_time()
 		return cell.contents != null
+	if not _sort(cell) or not cell.children.values().all(_pack):
+		return false
+	cell.drop_empty_children()
 	cell.contents = Contents.new()
 	cell.contents.edition = catalogue.edition
 	for child: Cell in cell.children.values():

@@ -10,6 +10,7 @@ const Drawing := preload("../chunk/drawing.gd")
 const Extent := preload("../chunk/extent.gd")
 const Kind := preload("../chunk/kind.gd")
 const ModelBatch := preload("../chunk/model_batch.gd")
+const Objects := preload("objects.gd")
 const Patch := preload("patch.gd")
 const Plan := preload("plan.gd")
 const Species := preload("species.gd")
@@ -63,26 +64,31 @@ func place(scenario: RID, transform: Transform3D) -> void:
 
 ## Puts each object in a group, or in the buffers of [param whole].
 func _add_objects(handles: PackedInt32Array, catalogue: Catalogue, whole: Contents) -> void:
-	var objects := catalogue.objects
 	for handle in handles:
 		var is_small := whole.small.has(handle)
 		if is_small and plan.fade_out == 0:
 			continue
-		var species := catalogue.species_of(handle)
-		var transform := objects.get_transform(handle)
+		var block := catalogue.objects.get_block(handle)
+		var row := handle % Objects.ROWS
+		var species := catalogue.species[block.species[row]]
+		var transform := block.transforms[row]
+		var color := block.colors[row] if block.colors else Color.WHITE
 		if species.entry != null and not plan.near.has(handle):
-			catalogue.append_row(whole.rows, species.entry, transform, objects.get_color(handle), plan.fade_out if is_small else 0.0)
+			catalogue.append_row(whole.rows, species, transform, color, plan.fade_out if is_small else 0.0)
 		elif species.model != null:
-			var key := Vector3i(objects.get_species(handle), int(transform.basis.determinant() < 0), int(is_small))
-			if not _groups.has(key):
-				_groups[key] = Group.new()
-				_groups[key].kind = Kind.new(species.id, species.model, key.y == 1)
-				_groups[key].kind.is_colored = species.is_colored
-			var kind := _groups[key].kind
+			var kind := _find_kind(Vector3i(block.species[row], int(transform.basis.determinant() < 0), int(is_small)), species)
 			kind.handles.append(handle)
 			kind.transforms.append(transform)
-			kind.colors.append(objects.get_color(handle))
-			kind.custom_data.append(objects.get_custom_data(handle))
+			kind.colors.append(color)
+			kind.custom_data.append(block.custom_data[row] if block.custom_data else Kind.NO_CUSTOM_DATA)
+
+
+func _find_kind(key: Vector3i, species: Species) -> Kind:
+	if not _groups.has(key):
+		_groups[key] = Group.new()
+		_groups[key].kind = Kind.new(species.id, species.model, key.y == 1)
+		_groups[key].kind.is_colored = species.is_colored
+	return _groups[key].kind
 
 
 func _draw_models(group: Group, species: Species, fade_out: float) -> void:

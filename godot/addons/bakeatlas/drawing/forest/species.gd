@@ -2,6 +2,8 @@
 @tool
 extends RefCounted
 
+const InstanceBuffer := preload("../instance_buffer.gd")
+
 ## At this scale only the part of a distance that grows with the scale is left.
 const _HUGE_SCALE := 1e6
 
@@ -10,6 +12,8 @@ var id: String
 var model: BillboardModel
 ## Null while its objects are models at any distance.
 var entry: BillboardEntry
+## The floats by which an instance names that billboard.
+var custom_data: PackedFloat32Array
 ## Holds the model, and the billboard however it turns.
 var box: AABB
 ## The model's longest side.
@@ -39,6 +43,8 @@ func look_up(atlas: BillboardAtlas, mode: BillboardChunk.Mode) -> void:
 	size = box.get_longest_axis_size()
 	if entry == null:
 		return
+	var data := InstanceBuffer.custom_data(entry.index, 0, 0, true)
+	custom_data = [data.r, data.g, data.b, data.a]
 	box = box.merge(entry.reach)
 	size = entry.bounds.get_longest_axis_size()
 	far_distance = Vector2(entry.get_far_distance(0), entry.get_far_distance(_HUGE_SCALE) / _HUGE_SCALE)
