@@ -58,9 +58,9 @@ func after(distance: float) -> float:
 	return travelled + minf(distance, _LONGEST_WAIT)
 
 
-## The metres for a distance in the form of Species.far_distance, and an object's own scale.
-func to_metres(distance: Vector2, scale := 1.0) -> float:
-	return maxf(distance.x, distance.y * scale * _scales.y)
+## The world's metres for a distance that grows with the forest's scale.
+func to_metres(distance: float) -> float:
+	return distance * _scales.y
 
 
 ## Metres in the world, as the camera that sees farthest has them.

@@ -76,7 +76,8 @@ func pack(handles: PackedInt32Array) -> Contents:
 			continue
 		if not atlas.is_page_ready(own.entry.page):
 			return null
-		contents.far_distance = contents.far_distance.max(own.far_distance.max(own.switch_distance) * Vector2(1, largest[own]))
+		contents.far_distance = maxf(contents.far_distance, maxf(own.entry.get_far_distance(), own.switch_distance) * largest[own])
+		contents.has_impostors = contents.has_impostors or own.switch_distance < own.entry.get_far_distance()
 	for page in contents.rows:
 		# A copy has no spare capacity.
 		contents.rows[page] = contents.rows[page].slice(0)

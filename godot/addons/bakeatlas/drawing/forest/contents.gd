@@ -8,8 +8,10 @@ const Contents := preload("contents.gd")
 var edition: int
 ## Around models and billboards.
 var box: AABB
-## From where all are billboards with the far material, in the form of Species.far_distance.
-var far_distance := Vector2.ZERO
+## From where none is near enough to be a model or an impostor, in the forest's own space.
+var far_distance := 0.0
+## Whether any is an impostor at some distance. A cheap model stays until its card takes over.
+var has_impostors := false
 ## How many billboards are in [member rows], and how many objects in the two lists, with those of its parts.
 var row_count := 0
 var model_count := 0
@@ -28,7 +30,8 @@ var small := PackedInt32Array()
 
 func include(part: Contents) -> void:
 	box = box.merge(part.box) if parts else part.box
-	far_distance = far_distance.max(part.far_distance)
+	far_distance = maxf(far_distance, part.far_distance)
+	has_impostors = has_impostors or part.has_impostors
 	row_count += part.row_count
 	model_count += part.model_count
 	small_count += part.small_count

@@ -40,8 +40,9 @@ func _init(new_plan: Plan, catalogue: Catalogue, old: Patch) -> void:
 		_add_objects(plan.contents.handles, catalogue, whole)
 	else:
 		_add_objects(whole.models + whole.small, catalogue, whole)
+	var are_cards := plan.is_far or not plan.contents.has_impostors
 	for page in whole.rows:
-		_billboards.append(Billboards.new(plan.style.target, catalogue.atlas, page, plan.is_far, whole.rows[page], plan.contents.box))
+		_billboards.append(Billboards.new(plan.style.target, catalogue.atlas, page, are_cards, whole.rows[page], plan.contents.box))
 	for key in _groups:
 		var group := _groups[key]
 		var species := catalogue.species[key.x]

@@ -15,7 +15,7 @@ const _HYSTERESIS := 1.03
 
 var contents: Contents
 var style: Style
-## Whether the far material is right for all billboards.
+## Whether all objects are beyond their far distances.
 var is_far: bool
 ## The objects that have a billboard, but are near enough to be models.
 var near := PackedInt32Array()
@@ -78,8 +78,8 @@ func draws_as(other: Plan) -> bool:
 
 static func _gap_to_switch(handle: int, factor: float, catalogue: Catalogue, cameras: Cameras) -> float:
 	var species := catalogue.species_of(handle)
-	if species.entry == null or species.switch_distance == Vector2.ZERO:
+	if species.entry == null or species.switch_distance == 0:
 		return INF
 	var transform := catalogue.objects.get_transform(handle)
-	var metres := cameras.to_metres(species.switch_distance, MeshLevels.largest_scale(transform.basis))
+	var metres := cameras.to_metres(species.switch_distance * MeshLevels.largest_scale(transform.basis))
 	return cameras.gap_to(AABB(transform.origin, Vector3.ZERO), metres * factor)

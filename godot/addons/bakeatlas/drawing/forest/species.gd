@@ -4,9 +4,6 @@ extends RefCounted
 
 const InstanceBuffer := preload("../instance_buffer.gd")
 
-## At this scale only the part of a distance that grows with the scale is left.
-const _HUGE_SCALE := 1e6
-
 var id: String
 ## Null for a species that is only ever a billboard.
 var model: BillboardModel
@@ -18,10 +15,8 @@ var custom_data: PackedFloat32Array
 var box: AABB
 ## The model's longest side.
 var size: float
-## Where the model is given up, and from where the far material is right. Each is the greater of x and y times the
-## object's scale. In that form the greatest of many can be kept, whatever the forest's own scale will be.
-var switch_distance: Vector2
-var far_distance: Vector2
+## Where an object of scale 1 gives up its model. With 0 it never is one.
+var switch_distance: float
 ## Whether any object has ever had a colour.
 var is_colored := false
 ## The copies of its meshes that were last drawn. They are kept so that they are not made again for each near object.
@@ -47,7 +42,4 @@ func look_up(atlas: BillboardAtlas, mode: BillboardChunk.Mode) -> void:
 	custom_data = [data.r, data.g, data.b, data.a]
 	box = box.merge(entry.reach)
 	size = entry.bounds.get_longest_axis_size()
-	far_distance = Vector2(entry.get_far_distance(0), entry.get_far_distance(_HUGE_SCALE) / _HUGE_SCALE)
-	switch_distance = Vector2.ZERO
-	if model != null and mode == BillboardChunk.Mode.MIXED:
-		switch_distance = Vector2(entry.get_switch_distance(0), entry.get_switch_distance(_HUGE_SCALE) / _HUGE_SCALE)
+	switch_distance = entry.get_switch_distance() if model != null and mode == BillboardChunk.Mode.MIXED else 0.0
