@@ -58,3 +58,13 @@ func TestAGoalIsMissedOnlyAboveIt(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAForestHasTheLivingTreesOfAFolderOrElseAnyModels(t *testing.T) {
+	others := []string{"trees/rock.glb", "DeadTree.glb", "tree_stump.glb"}
+	if got, want := chooseTrees(append([]string{"a/Pine_1.gltf"}, others...)), []string{"a/Pine_1.gltf"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := chooseTrees(others); !reflect.DeepEqual(got, others) {
+		t.Errorf("got %q, want %q", got, others)
+	}
+}

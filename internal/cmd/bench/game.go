@@ -78,6 +78,14 @@ func isModel(name string) bool {
 	return extension == ".glb" || extension == ".gltf"
 }
 
+func evenSample(models []string, most int) []string {
+	chosen := make([]string, min(most, len(models)))
+	for i := range chosen {
+		chosen[i] = models[i*len(models)/len(chosen)]
+	}
+	return chosen
+}
+
 // plainDefinitions has each model once, at spriteSize and with any more fields.
 func plainDefinitions(models []string, more string) []definition {
 	definitions := make([]definition, len(models))

@@ -18,10 +18,10 @@ import (
 )
 
 type settings struct {
-	models, engine, only string
-	generate, runs       int
+	models, engine, renderer, only string
+	generate, runs                 int
 
-	copies, triangles, textureSide, definitions, mods, edits int
+	copies, triangles, textureSide, definitions, mods, edits, trees, objects int
 }
 
 // bench is one run of the benchmark.
@@ -53,6 +53,7 @@ func sections() []section {
 		{"rings", (*bench).compressedRings},
 		{"quality", (*bench).qualities},
 		{"chunk", (*bench).chunkEdits},
+		{"forest", (*bench).forest},
 		{"watch", (*bench).saveToBrowser},
 	}
 }
@@ -78,6 +79,9 @@ func main() {
 	flag.IntVar(&s.definitions, "definitions", 20_000, "how many definitions the game of many definitions has")
 	flag.IntVar(&s.mods, "mods", 30, "how many mods the player with fewer has; the other has ten times as many")
 	flag.IntVar(&s.edits, "edits", 500, "how many random edits to bake")
+	flag.IntVar(&s.trees, "trees", 40_000, "how many trees the forest has whose frames are timed")
+	flag.IntVar(&s.objects, "objects", 1_000_000, "how many the forest has that is planted and flown over")
+	flag.StringVar(&s.renderer, "renderer", "forward_plus", "Godot's rendering `method` for the forests")
 	flag.Parse()
 	if err := run(s, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -92,7 +96,7 @@ func run(s settings, out io.Writer) (err error) {
 			return fmt.Errorf("there is no section %q; choose from %s", name, strings.Join(sectionNames(), ","))
 		}
 	}
-	if min(s.generate, s.runs, s.copies, s.triangles, s.textureSide, s.definitions, s.mods, s.edits) < 1 {
+	if min(s.generate, s.runs, s.copies, s.triangles, s.textureSide, s.definitions, s.mods, s.edits, s.trees, s.objects) < 1 {
 		return errors.New("every count must be at least 1")
 	}
 	b := &bench{settings: s, out: out}

@@ -85,21 +85,17 @@ func (b *bench) manyDefinitions() error {
 // manyViews takes an even sample of the models, as all of them would take minutes.
 func (b *bench) manyViews() error {
 	const mostModels, goal = 24, 40
-	count := min(mostModels, len(b.base.models))
+	models := evenSample(b.base.models, mostModels)
 	var jobs []job
 	for i, fields := range []string{`views = "hemisphere", grid = 8`, "views = 1"} {
 		g, err := b.newGame(fmt.Sprint("views", i), 1)
 		if err != nil {
 			return err
 		}
-		models := make([]string, count)
-		for n := range models {
-			models[n] = g.models[n*len(g.models)/count]
-		}
 		if err := g.define(plainDefinitions(models, fields)); err != nil {
 			return err
 		}
 		jobs = append(jobs, b.cold(g))
 	}
-	return b.compare(fmt.Sprintf("%d models: 64 views", count), jobs[0], "one view", jobs[1], goal)
+	return b.compare(fmt.Sprintf("%d models: 64 views", len(models)), jobs[0], "one view", jobs[1], goal)
 }

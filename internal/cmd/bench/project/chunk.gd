@@ -36,5 +36,7 @@ func _initialize() -> void:
 		var removed := Time.get_ticks_usec()
 		chunk.distance_scale = 4
 		if number > 0:
-			print("times: %d %f %d" % [built - start, float(removed - built) / _REMOVALS, Time.get_ticks_usec() - removed])
+			prints("figure zoom", Time.get_ticks_usec() - removed)
+			prints("figure build", built - start)
+			prints("figure removal", float(removed - built) / _REMOVALS)
 	quit()
