@@ -72,6 +72,7 @@ var worldFigures = map[string]map[string]span{
 		"objects of a random forest that are missing or doubled": none,
 		"objects of a random forest that are in the wrong tier":  none,
 		"objects of a random forest that are wrong in a box":     none,
+		"faults while some objects are edited in every frame":    none,
 		// These show that the checks above met every tier, and frames in the middle of a change.
 		"objects seen in the rarest tier": {1000, math.Inf(1)},
 		"frames seen before it settled":   {50, math.Inf(1)},

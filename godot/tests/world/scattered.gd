@@ -57,6 +57,25 @@ func run() -> void:
 		report("objects of a random forest that are " + fault, _faults[fault])
 	report("objects seen in the rarest tier", mini(_seen[0], mini(_seen[1], _seen[2])))
 	report("frames seen before it settled", _unsettled_frames)
+	_edit_without_pause()
+
+
+## Objects that are edited in every frame ask for more work than a frame has time for. That must not hold up the others.
+func _edit_without_pause() -> void:
+	var restless: Array = _ids.keys().slice(0, 40)
+	for handle: int in _ids.keys().slice(40, 80):
+		_remove(handle)
+	var first: int = restless[0]
+	camera.position = _forest.transform * _transforms[first].origin
+	_forest.work_msec = 0
+	for frame in 100:
+		for handle: int in restless:
+			_forest.move_object(handle, _transforms[handle])
+		# Each call takes one step.
+		_forest._update(true)
+	_faults = {"missing or doubled": 0, "in the wrong tier": 0}
+	_check_tiers()
+	report("faults while some objects are edited in every frame", _faults["missing or doubled"] + _faults["in the wrong tier"])
 
 
 func _add_many(id: String, count: int) -> void:
@@ -81,14 +100,18 @@ func _edit() -> void:
 			_ids[added] = _ids[handle]
 			_transforms[added] = place
 		1:
-			_forest.remove_object(handle)
-			_ids.erase(handle)
-			_transforms.erase(handle)
+			_remove(handle)
 		2:
 			_transforms[handle] = place
 			_forest.move_object(handle, place)
 		3:
 			_forest.set_object_color(handle, Color.RED)
+
+
+func _remove(handle: int) -> void:
+	_forest.remove_object(handle)
+	_ids.erase(handle)
+	_transforms.erase(handle)
 
 
 ## Steps, jumps, zooms, and moves the world under the cameras.

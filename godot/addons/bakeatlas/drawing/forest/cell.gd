@@ -22,7 +22,12 @@ var handles := PackedInt32Array()
 var origins := PackedVector3Array()
 ## What it holds, with all its children. Null after a change.
 var contents: Contents
-## Draws all of that. Null if its children draw instead, or an ancestor does.
+## Its next contents while they are being gathered, the children that these still lack, and whether it has changed since
+## the gathering began. A change does not start it afresh, or a cell that changes in every frame would never be drawn.
+var gathered: Contents
+var ungathered: Array[Cell] = []
+var has_changed := false
+## Draws its contents. Null if its children draw instead, or an ancestor does.
 var patch: Patch
 ## Whether there may be patches below it.
 var is_open := false
@@ -71,6 +76,7 @@ func find_path(point: Vector3) -> Array[Cell]:
 
 func mark_changed() -> void:
 	contents = null
+	has_changed = true
 	due = -INF
 
 
@@ -111,10 +117,36 @@ func finish_sorting() -> void:
 			child.mark_changed()
 
 
+func start_gathering(edition: int) -> void:
+	drop_empty_children()
+	gathered = Contents.new()
+	gathered.edition = edition
+	ungathered.assign(children.values())
+	has_changed = false
+
+
+func finish_gathering() -> Contents:
+	var finished := gathered
+	gathered = null
+	contents = null if has_changed else finished
+	return finished
+
+
 func drop_empty_children() -> void:
 	for side: Vector3 in children.keys():
 		if children[side].is_empty():
 			children.erase(side)
+
+
+func has_unfinished_children() -> bool:
+	return children.values().any(func(child: Cell) -> bool: return child.due == -INF)
+
+
+## Whether the patches below it, however old, leave none of its children out.
+func is_drawn_below() -> bool:
+	return is_open and children.values().all(
+		func(child: Cell) -> bool: return child.patch != null or (child.handles.is_empty() and child.is_drawn_below())
+	)
 
 
 ## Drops the patches below it.

@@ -29,6 +29,8 @@ var small := PackedInt32Array()
 
 
 func include(part: Contents) -> void:
+	if part.handles.is_empty() and part.parts.is_empty():
+		return
 	box = box.merge(part.box) if parts else part.box
 	far_distance = maxf(far_distance, part.far_distance)
 	has_impostors = has_impostors or part.has_impostors

@@ -24,9 +24,10 @@ const _FAR_CAPACITY := 768
 const _MAX_ROWS := 32768
 ## An object that is written by itself takes as long as this many billboards that are copied in buffers.
 const _ROWS_AN_OBJECT := 48
-## The work within each of these distances of a camera comes before that beyond, until this share of a frame's time
-## is used. The rest is left over so that a fast flight does not leave a trail of models behind.
-const _RINGS: Dictionary[float, float] = {64: 0.6, 256: 0.8, 1024: 0.9, INF: 1}
+## The work within each of these distances of a camera comes before that beyond.
+const _RINGS: Array[float] = [64, 256, 1024]
+## One update in this many ignores the rings, or endless work nearby, as in a fast flight, would stop all other.
+const _FAIR_UPDATE := 4
 
 var catalogue := Catalogue.new()
 var cameras := Cameras.new()
@@ -39,6 +40,8 @@ var _transform: Transform3D
 var _edited: Dictionary[Cell, bool] = {}
 var _deadline_usec: float
 var _is_out_of_time: bool
+var _updates := 0
+var _patches_made := 0
 
 
 ## [param box] holds the origins.
@@ -99,12 +102,12 @@ func update(usec: float) -> void:
 		if leaf.handles.size() <= 2 * _NEAR_CAPACITY:
 			_visit(leaf, false, INF)
 	_edited.clear()
-	var start := Time.get_ticks_usec()
-	for ring in _RINGS:
-		_deadline_usec = start + usec * _RINGS[ring]
-		if _is_out_of_time:
-			_check_time()
-		_visit(_root, false, ring)
+	_deadline_usec = Time.get_ticks_usec() + usec
+	_updates += 1
+	if _updates % _FAIR_UPDATE != 0:
+		for ring in _RINGS:
+			_visit(_root, false, ring)
+	_visit(_root, false, INF)
 
 
 ## [param is_covered] says that an ancestor's patch still draws the cell.
@@ -117,42 +120,49 @@ func _visit(cell: Cell, is_covered: bool, ring: float) -> void:
 	var gap := distance - 2 * cell.half_side * (_WHOLE_FROM_SIDES + (_HYSTERESIS_SIDES if cell.is_open else 0.0))
 	var due := cameras.after(absf(gap))
 	var is_leaf := cell.is_leaf(_NEAR_CAPACITY)
-	if gap >= 0 or is_leaf:
-		if not _pack(cell):
+	if gap >= 0 and cell.is_open and cell.has_unfinished_children():
+		# They show their changes first, since the cell may turn out too large to merge.
+		due = -INF
+	elif gap >= 0 or is_leaf:
+		var contents := _pack(cell)
+		if contents == null:
 			return
-		var plan := Plan.new(cell.contents, style, cameras)
+		var plan := Plan.new(contents, style, cameras)
 		if is_leaf:
 			plan.choose_models(catalogue, cameras, cell.patch.plan if cell.patch != null else null)
-		due = minf(due, plan.due)
+		due = minf(due, plan.due) if contents == cell.contents else -INF
 		if is_leaf or (plan.is_far and _cost_in_rows(plan) <= _MAX_ROWS):
 			_draw(cell, plan, is_covered)
 			cell.due = due
 			return
 	cell.due = minf(due, _open(cell, is_covered, ring))
+	if cell.patch != null and cell.handles.is_empty() and cell.is_drawn_below():
+		cell.patch = null
+		cell.place(RID() if is_covered else _scenario, _transform)
 
 
 ## Lets the children draw a cell. Returns when the first of them is due.
 func _open(cell: Cell, is_covered: bool, ring: float) -> float:
 	cell.is_open = true
-	# What is sorted already follows the cameras first, however many new objects wait.
-	if cell.handles:
+	cell.gathered = null
+	is_covered = is_covered or cell.patch != null
+	# What is drawn already follows the cameras first, however many new objects wait.
+	if cell.handles and not is_covered:
 		_visit_children(cell, is_covered, ring)
-	if not _sort(cell):
-		return -INF
-	var due := _visit_children(cell, is_covered, ring)
-	if cell.patch != null:
-		if due == -INF:
-			return due
-		cell.patch = null
-		cell.place(RID() if is_covered else _scenario, _transform)
-	return due
+	return _visit_children(cell, is_covered, ring) if _sort(cell) else -INF
 
 
 func _visit_children(cell: Cell, is_covered: bool, ring: float) -> float:
 	var due := INF
-	for child: Cell in cell.children.values():
-		_visit(child, is_covered or cell.patch != null, ring)
+	for side: Vector3 in cell.children.keys():
+		var child := cell.children[side]
+		var made_before := _patches_made
+		_visit(child, is_covered, ring)
 		due = minf(due, child.due)
+		# It goes to the back of the line, so that one which changes in every frame does not hold up the others.
+		if _patches_made > made_before and ring == INF:
+			cell.children.erase(side)
+			cell.children[side] = child
 	cell.drop_empty_children()
 	return due
 
@@ -168,24 +178,27 @@ func _sort(cell: Cell) -> bool:
 	return true
 
 
-## Gives a cell, and all below it, their contents. Returns whether it has finished.
-func _pack(cell: Cell) -> bool:
+## A cell's contents, or null if they need more time. They may lack changes that were made meanwhile.
+func _pack(cell: Cell) -> Contents:
 	if cell.contents != null and cell.contents.edition == catalogue.edition:
-		return true
+		return cell.contents
 	if _is_out_of_time:
-		return false
+		return null
 	if cell.is_leaf(_FAR_CAPACITY):
 		cell.contents = catalogue.pack(cell.handles)
 		_check_time()
-		return cell.contents != null
-	if not _sort(cell) or not cell.children.values().all(_pack):
-		return false
-	cell.drop_empty_children()
-	cell.contents = Contents.new()
-	cell.contents.edition = catalogue.edition
-	for child: Cell in cell.children.values():
-		cell.contents.include(child.contents)
-	return true
+		return cell.contents
+	if cell.gathered == null or cell.gathered.edition != catalogue.edition:
+		if not _sort(cell):
+			return null
+		cell.start_gathering(catalogue.edition)
+	while cell.ungathered:
+		var part := _pack(cell.ungathered[-1])
+		if part == null:
+			return null
+		cell.gathered.include(part)
+		cell.ungathered.pop_back()
+	return cell.finish_gathering()
 
 
 func _draw(cell: Cell, plan: Plan, is_covered: bool) -> void:
@@ -194,6 +207,7 @@ func _draw(cell: Cell, plan: Plan, is_covered: bool) -> void:
 		cell.patch.plan = plan
 		return
 	cell.patch = Patch.new(plan, catalogue, cell.patch)
+	_patches_made += 1
 	cell.place(RID() if is_covered else _scenario, _transform)
 	_check_time()
 

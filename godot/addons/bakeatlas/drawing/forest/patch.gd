@@ -39,7 +39,8 @@ func _init(new_plan: Plan, catalogue: Catalogue, old: Patch) -> void:
 		whole.rows.clear()
 		_add_objects(plan.contents.handles, catalogue, whole)
 	else:
-		_add_objects(whole.models + whole.small, catalogue, whole)
+		# Contents that took several frames to gather may name objects that are gone.
+		_add_objects(Array(whole.models + whole.small).filter(catalogue.objects.has), catalogue, whole)
 	var are_cards := plan.is_far or not plan.contents.has_impostors
 	for page in whole.rows:
 		_billboards.append(Billboards.new(plan.style.target, catalogue.atlas, page, are_cards, whole.rows[page], plan.contents.box))
