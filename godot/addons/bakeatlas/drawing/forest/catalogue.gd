@@ -14,7 +14,8 @@ const _PLAIN: PackedFloat32Array = [1, 1, 1, 0]
 
 var objects := Objects.new()
 var species: Array[Species] = []
-var atlas := BillboardAtlas.new()
+## Null until it is configured.
+var atlas: BillboardAtlas
 ## Objects whose longest side is below this fade out.
 var small_size := 0.0
 ## Grows whenever contents that were packed before are wrong.

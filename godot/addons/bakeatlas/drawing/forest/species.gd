@@ -33,7 +33,8 @@ func _init(definition: String, near: BillboardModel) -> void:
 
 
 func look_up(atlas: BillboardAtlas, mode: BillboardChunk.Mode) -> void:
-	entry = atlas.get_entry(id) if mode != BillboardChunk.Mode.MODELS and atlas.has_billboard(id) else null
+	var has_billboard := atlas != null and mode != BillboardChunk.Mode.MODELS and atlas.has_billboard(id)
+	entry = atlas.get_entry(id) if has_billboard else null
 	box = model.get_bounds() if model != null else AABB()
 	size = box.get_longest_axis_size()
 	if entry == null:
