@@ -50,13 +50,15 @@ uniform float baked_shadows;
 // From this share of the card's distance on, the card dithers in and the impostor out.
 const float HANDOVER = 0.85;
 // The engine blurs shadows, so a point must be this far before its own caster to be clear of it: in
-// metres, and as a share of the model's size.
-const vec2 CASTER_CLEARANCE = vec2(0.4, 0.06);
+// metres, and as a share of the model's radius.
+const vec2 CASTER_CLEARANCE = vec2(0.4, 0.09);
 // A caster is set back by this many texels, so that rounding does not make it shade itself.
 const float SHADOW_BIAS_TEXELS = 1.5;
 
-// The way to where the sun's shadows are looked up, in view space, and what the model's own shadow leaves of the sun.
-varying vec4 past_caster_and_shade;
+// The part of the dither's range that this tier draws.
+varying flat vec2 dither_range;
+// How far towards the sun its shadows are looked up, and what the model's own shadow leaves of it.
+varying vec2 past_caster_and_shade;
 #ifdef RELIT
 varying flat mat3 normal_to_view;
 varying flat vec4 entry_material;
@@ -68,31 +70,32 @@ varying vec3 finish;
 void vertex() {
 	Instance placed = read_instance(VERTEX, UV, COLOR, INSTANCE_CUSTOM);
 	Entry entry = read_entry(entry_place(placed.custom));
-	View view = find_view(MODELVIEW_MATRIX, PROJECTION_MATRIX, entry.anchor);
+	View view = find_view(MODEL_MATRIX, MODELVIEW_MATRIX, PROJECTION_MATRIX, entry.anchor);
 	COLOR = vec4(placed.color, own_number(MODEL_MATRIX[3].xyz));
+	float radius = entry.radius * view.scale;
 	float camera_distance = distance(MAIN_CAM_INV_VIEW_MATRIX[3].xyz, (MODEL_MATRIX * vec4(entry.anchor, 1.0)).xyz);
 	float pixel_angle = 2.0 / abs(PROJECTION_MATRIX[1][1] * VIEWPORT_SIZE.y);
 	vec2 pixel_by_distance = IN_SHADOW_PASS ? main_pixel : is_orthographic(PROJECTION_MATRIX) ? vec2(0.0, pixel_angle) : vec2(pixel_angle, 0.0);
 	float pixel = (pixel_by_distance.x * camera_distance + pixel_by_distance.y) / view.scale;
 
-	// UV holds the part of the dither's range that this tier draws. A card's flat caster would darken an
-	// impostor, so it waits until that is gone.
+	// A card's flat caster would darken an impostor, so it waits until that is gone.
 	float card_share = has_impostors ? smoothstep(IN_SHADOW_PASS ? 0.999 : HANDOVER, 1.0, pixel / entry.card_pixel) : 1.0;
-	float fade = find_fade(placed, camera_distance, entry.radius * view.scale);
+	float fade = find_fade(placed, camera_distance, radius);
 #ifdef IMPOSTOR
-	UV = 1.0 - fade * vec2(1.0, card_share);
+	dither_range = 1.0 - fade * vec2(1.0, card_share);
 #else
-	UV = 1.0 - fade * vec2(card_share, 0.0);
+	dither_range = 1.0 - fade * vec2(card_share, 0.0);
 #endif
 	VERTEX = vec3(0.0);
-	if (UV.x < UV.y) {
+	NORMAL = vec3(0.0, 0.0, 1.0);
+	past_caster_and_shade = vec2(0.0, 1.0);
+	if (dither_range.x < dither_range.y) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 		vec3 eye_offset = vec3(0.0); // This renderer has no EYE_OFFSET here, so both eyes get the head's rays.
 #else
-		vec3 eye_offset = view.to_model * EYE_OFFSET;
+		vec3 eye_offset = inverse(mat3(MODELVIEW_MATRIX)) * EYE_OFFSET;
 #endif
-		vec3 sun_in_view = mat3(VIEW_MATRIX) * to_sun;
-		bool is_lamps_caster = IN_SHADOW_PASS && !(view.convergence == 0.0 && sun_in_view.z > 0.999);
+		bool is_lamps_caster = IN_SHADOW_PASS && !(view.convergence == 0.0 && (mat3(VIEW_MATRIX) * to_sun).z > 0.999);
 		pixel *= IN_SHADOW_PASS || view.convergence == 0.0 ? 1.0 : view.depth / camera_distance;
 		Corner corner = place_corner(entry, view, placed.corner, pixel, eye_offset, is_lamps_caster);
 		KEEP_CORNER(corner);
@@ -102,45 +105,49 @@ void vertex() {
 #endif
 		BILLBOARD_VERTEX
 		VERTEX = (MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz;
-		past_caster_and_shade = vec4(0.0, 0.0, 0.0, 1.0);
+		vec3 squares = squared_scales(MODELVIEW_MATRIX);
+		mat3 normals_to_view = mat3(MODELVIEW_MATRIX[0].xyz / squares.x, MODELVIEW_MATRIX[1].xyz / squares.y, MODELVIEW_MATRIX[2].xyz / squares.z);
 #ifdef MEAN_SHADOW
-		// The model's own shadow is counted in its side, so others are looked up beyond the model. The plane there is
-		// upright under a low sun, so that the point stays among the neighbours.
+		// The model's own shadow is counted in its side, so others are looked up beyond the model, where its caster never
+		// is. The plane there is upright under a low sun, so that the point stays among the neighbours.
 		vec2 side = find_side(entry, view.turns, view.pitch);
 		float shadowed = (sun_shadows.x < 0.0 ? baked_shadows : sun_shadows.x) * (1.0 - smoothstep(sun_shadows.y, sun_shadows.z, view.depth));
-		if (to_sun != vec3(0.0) && view.depth - entry.radius * view.scale < sun_shadows.z && !IN_SHADOW_PASS) {
-			vec3 sun = normalize(view.to_model * sun_in_view);
+		if (to_sun != vec3(0.0) && view.depth - radius < sun_shadows.z && !is_lamps_caster) {
+			vec3 sunwards = (mat3(VIEW_MATRIX) * to_sun) * normals_to_view;
+			vec3 sun = normalize(sunwards);
 			vec3 plane = sun * vec3(1.0, sun.y * sun.y, 1.0);
-			float beyond = (extent(entry, plane) - dot(corner.position - entry.anchor, plane)) / max(dot(sun, plane), 1e-3);
-			past_caster_and_shade.xyz = sun_in_view * max((beyond + CASTER_CLEARANCE.y * entry.size) * view.scale + CASTER_CLEARANCE.x, 0.0);
+			float beyond = (extent(entry, plane) - dot(corner.position - entry.anchor, plane)) / max(dot(sunwards, plane), 1e-9);
+			past_caster_and_shade.x = IN_SHADOW_PASS ? 0.0 : max(beyond + CASTER_CLEARANCE.x + CASTER_CLEARANCE.y * radius, 0.0);
+#ifndef IMPOSTOR
+			VERTEX.z += IN_SHADOW_PASS ? min(beyond, 0.0) : 0.0;
+#endif
 #ifdef RELIT
-			past_caster_and_shade.w = own_shade(side, view.yaw, sun, shadowed);
+			past_caster_and_shade.y = own_shade(side, view.turns, sun, shadowed);
 #endif
 		}
 #endif
 #ifdef RELIT
-		NORMAL = vec3(0.0, 0.0, 1.0);
-		normal_to_view = transpose(view.to_model) * view_basis(corner.turn, vec2(0.0, 1.0));
-		entry_material = entry.material;
+		normal_to_view = normals_to_view * view_basis(corner.turn, 0.0);
+		entry_material = read_material(entry);
 #elif defined(FOLLOWS_LIGHT)
 		Response response = read_response(side, shadowed);
-		vec3 right = normalize(mat3(MODELVIEW_MATRIX) * vec3(view.yaw.y, 0.0, -view.yaw.x));
-		vec3 up = normalize(MODELVIEW_MATRIX[1].xyz);
-		vec2 tilt = signed_side_texel(side, SIDE_SKYWARD).zw;
+		vec3 right = normalize(normals_to_view * view_basis(view.turns, 0.0)[0]);
+		vec3 up = normals_to_view[1] * sqrt(squares.y);
+		vec2 tilt = to_signed(side_texel(side, SIDE_SKYWARD)).zw;
 		vec3 skyward = vec3(tilt, sqrt(max(1.0 - dot(tilt, tilt), 0.0)));
 		NORMAL = mat3(right, up, cross(right, up)) * skyward;
 		response_first = response.first;
 		response_second = response.second;
 		right_and_yy = vec4(right, response.yy);
-		up_and_lobe = vec4(up, lobe_albedo_at(clamp(skyward.y * view.direction.y + skyward.z * length(view.direction.xz), 0.0, 1.0), 1.0));
-		to_color = side_texel(side, SIDE_COLOR) / vec4(corner.baked_color, 1.0);
-		to_glow = side_texel(side, SIDE_GLOW).rgb / corner.baked_color;
+		up_and_lobe = vec4(up, ROUGH_ALBEDO / (1.0 + max(skyward.y * sin(view.pitch) + skyward.z * cos(view.pitch), 0.0)));
+		to_color = side_texel(side, SIDE_COLOR) / vec4(baked_color(corner), 1.0);
+		to_glow = side_texel(side, SIDE_GLOW).rgb / baked_color(corner);
 #endif
 	}
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	// This renderer looks shadows up at VERTEX, whatever LIGHT_VERTEX is.
 	POSITION = PROJECTION_MATRIX * vec4(VERTEX, 1.0);
-	VERTEX += past_caster_and_shade.xyz;
+	VERTEX += mat3(VIEW_MATRIX) * to_sun * past_caster_and_shade.x;
 #endif
 }
 
@@ -149,19 +156,19 @@ void fragment() {
 	// This is the noise of the standard material's distance fade, so that a billboard fills the model's holes. For pixels that
 	// are partly covered each instance shifts it by its own number, or all trees of a wood would leave out the same ones.
 	float noise = fract(52.9829189 * fract(dot(FRAGCOORD.xy, vec2(0.06711056, 0.00583715))));
-	if (noise < UV.x || noise >= UV.y || fract(noise + COLOR.a) >= surface.covered) {
+	if (noise < dither_range.x || noise >= dither_range.y || fract(noise + COLOR.a) >= surface.covered) {
 		discard;
 	}
 	vec3 point = VERTEX;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	point -= past_caster_and_shade.xyz;
+	point -= mat3(VIEW_MATRIX) * to_sun * past_caster_and_shade.x;
 #endif
 #ifdef IMPOSTOR
 	point = find_point(point, surface.rise - (IN_SHADOW_PASS ? SHADOW_BIAS_TEXELS : 0.0), EYE_OFFSET, PROJECTION_MATRIX);
 	DEPTH = depth_of(point, PROJECTION_MATRIX, CLIP_SPACE_FAR);
 #endif
 #ifdef MEAN_SHADOW
-	point = past_caster_and_shade.xyz == vec3(0.0) ? point : VERTEX + past_caster_and_shade.xyz;
+	point = past_caster_and_shade.x == 0.0 ? point : VERTEX + mat3(VIEW_MATRIX) * to_sun * past_caster_and_shade.x;
 #endif
 	LIGHT_VERTEX = point;
 	surface.color *= COLOR.rgb;
@@ -210,9 +217,9 @@ void light() {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 		// A sun with shadows is added in sRGB here. For a dimmed sun to match one that lights only a share of the
 		// pixels, this power is 1 where the sun outshines the sky, and 2.2 where the sky does.
-		arriving *= pow(past_caster_and_shade.w, 1.6);
+		arriving *= pow(past_caster_and_shade.y, 1.6);
 #else
-		arriving *= past_caster_and_shade.w;
+		arriving *= past_caster_and_shade.y;
 #endif
 	}
 	DIFFUSE_LIGHT += arriving * burley(n_dot_l, n_dot_v, l_dot_h, roughness);

@@ -1,6 +1,10 @@
 // A card shows the one frame that is nearest to the camera's direction, stretched to the model's silhouette from there.
 // It writes no depth, so the graphics card skips its hidden pixels.
 
+// With MSAA, a pixel at a far card's edge would lose samples there, on top of what its alpha leaves out. So scene_facts.gd
+// then has cards grow by half a pixel.
+uniform float msaa_margin;
+
 // From higher than 60 degrees a card tips back, or it would grow without end.
 const float STEEPEST_TANGENT = 1.7320508;
 // The places of a far pixel's four reads in a unit square, each in a row and a column of its own.
@@ -12,8 +16,8 @@ varying flat vec3 cutoff_level_and_spread;
 
 struct Corner {
 	vec3 position;
-	vec2 turn; // the sine and cosine of the angle by which the picture is turned from where it was baked
-	vec3 baked_color;
+	int frame;
+	float turn; // by which the picture is turned from where it was baked
 	vec2 uv;
 	vec4 rect;
 	vec3 cutoff_level_and_spread;
@@ -21,37 +25,53 @@ struct Corner {
 
 #define KEEP_CORNER(corner) picture_uv = corner.uv; rect = corner.rect; cutoff_level_and_spread = corner.cutoff_level_and_spread
 
-// pixel is how much of the model a pixel covers.
-Corner place_corner(Entry entry, View view, vec2 corner, float pixel, vec3 eye_offset, bool is_lamps_caster) {
-	Row row = read_row(find_row(entry, view.pitch));
-	Frame frame = read_frame(frame_in_row(row, round((view.turns - row.yaw) * row.size)));
-	// A picture from straight above or below lies flat, and does not turn with the camera.
-	vec2 yaw = row.is_pole ? frame.yaw : view.yaw;
-	float pitch = row.is_pole ? row.pitch : max(view.pitch, entry.lowest_pitch);
-	Shape shape = read_shape(entry, find_side(entry, row.is_pole ? row.yaw : view.turns, pitch));
+vec3 baked_color(Corner corner) {
+	return read_baked_color(corner.frame);
+}
 
-	// Levels past the last would mix neighbours on the page, so a far pixel reads the last one within a square that blurs
-	// as much as the wanted level would. The card grows by that, and by half a pixel, lest MSAA lose samples at its edge.
+// The point of the picture at a corner, and where that lies in the box of its side. pixel is in that box too.
+//
+// Levels past the last would mix neighbours on the page, so a far pixel reads the last one within a square that blurs
+// as much as the wanted level would. The card grows by that.
+vec2 find_picture(inout Corner found, Frame frame, vec2 corner, vec2 pixel) {
 	vec2 texels = (frame.rect.zw - frame.rect.xy) * page_size;
-	vec2 pixel_share = pixel / (abs(frame.box.zw - frame.box.xy) * shape.size);
+	vec2 pixel_share = pixel / abs(frame.box.zw - frame.box.xy);
 	float area = pixel_share.x * texels.x * pixel_share.y * texels.y * exp2(-2.0 * SHARPENING_LEVELS);
 	float spread = sqrt(0.75 * max(area - exp2(2.0 * last_level), 0.0));
-	corner += spread > 0.0 ? (2.0 * corner - 1.0) * (spread / texels + 0.5 * pixel_share) : vec2(0.0);
+	corner += (spread > 0.0 ? 2.0 * corner - 1.0 : vec2(0.0)) * (spread / texels + msaa_margin * pixel_share);
+	found.uv = mix(frame.rect.xy, frame.rect.zw, corner);
+	found.rect = frame.rect;
+	found.cutoff_level_and_spread = vec3(frame.cutoff, 0.5 * log2(area), spread);
+	return mix(frame.box.xy, frame.box.zw, corner);
+}
+
+// pixel is how much of the model a pixel covers.
+Corner place_corner(Entry entry, View view, vec2 corner, float pixel, vec3 eye_offset, bool is_lamps_caster) {
+	Corner found;
+	Row row = read_row(find_row(entry, view.pitch));
+	found.frame = frame_in_row(row, round((view.turns - row.yaw) * row.size));
+	// A picture from straight above or below lies flat, and does not turn with the camera.
+	float pitch = row.is_pole ? sign(view.pitch) * PI / 2.0 : max(view.pitch, entry.lowest_pitch);
+	float turns = row.is_pole ? row.yaw : view.turns;
+	Shape shape = read_shape(find_side(entry, turns, pitch));
+	Frame frame = read_frame(found.frame);
+	vec2 point = find_picture(found, frame, corner, pixel / shape.size) * shape.size;
+	found.turn = turns - frame.turns;
 
 	// The card stands upright, so that it meets the ground and its neighbours about where the model does.
-	mat3 axes = view_basis(yaw, vec2(sin(pitch), cos(pitch)));
-	float rise = max(axes[2].y, 0.0);
-	axes[1] += (row.is_pole ? 0.0 : min(rise / max(axes[1].y, 1e-3), STEEPEST_TANGENT)) * axes[2];
-	vec3 position = entry.foot + axes * vec3(shape.origin + mix(frame.box.xy, frame.box.zw, corner) * shape.size, shape.depth);
+	vec2 slope = vec2(sin(pitch), cos(pitch));
+	float rise = max(slope.x, 0.0);
+	float tangent = row.is_pole ? 0.0 : min(rise / max(slope.y, 1e-3), STEEPEST_TANGENT);
+	float lift = clamp((-shape.origin.y * (slope.y + tangent * slope.x) - shape.depth * rise) / (rise + 0.01), 0.0, 1.0);
+	vec4 foot = read_foot(entry);
+	point += shape.origin * foot.w;
+	vec3 position = foot.xyz + view_basis(turns, pitch) * vec3(point, shape.depth * foot.w + tangent * point.y);
 	// It slides along the lines of sight until its lower edge is above the ground, and so covers the same pixels.
-	float lift = clamp((-shape.origin.y * axes[1].y - shape.depth * rise) / (rise + 0.01), 0.0, entry.size);
-	position += min(lift, 0.5 / max(view.convergence, 1e-9)) * (view.direction + (entry.anchor - position) * view.convergence);
-	// A caster steps back behind the card that it would shade, as far as the ground lets it.
-	if (is_lamps_caster) {
-		position -= view.direction * clamp((position.y - entry.foot.y) / max(view.direction.y, 1e-3), 0.0, lift + 2.0 * entry.girth);
-	}
-	vec2 turn = vec2(yaw.x * frame.yaw.y - yaw.y * frame.yaw.x, dot(yaw, frame.yaw));
-	return Corner(position, turn, frame.baked_color, mix(frame.rect.xy, frame.rect.zw, corner), frame.rect, vec3(frame.cutoff, 0.5 * log2(area), spread));
+	// A lamp's caster instead steps back behind the card that it would shade, as far as the ground lets it.
+	lift *= foot.w;
+	lift -= is_lamps_caster ? clamp(lift + (position.y - foot.y) / max(rise, 1e-3), 0.0, lift + foot.w) : 0.0;
+	found.position = position + min(lift, 0.5 / max(view.convergence, 1e-9)) * (view.direction + (entry.anchor - position) * view.convergence);
+	return found;
 }
 
 // own is the instance's own number.

@@ -1,6 +1,9 @@
 // Gives pictures with baked light the mean colour that their model would have under the scene's lights.
 // It divides a picture by the colour of its side under the baked light, and has the engine light the rest.
 
+// A fully rough highlight returns this share of the light, 2 (1 - ln 2), over one plus the cosine to the camera.
+const float ROUGH_ALBEDO = 0.6137056;
+
 // The side's response, and its right and the model's up in view space.
 varying flat vec4 response_first;
 varying flat vec4 response_second;

@@ -19,8 +19,7 @@ varying flat vec4 weights_and_step;
 
 struct Corner {
 	vec3 position;
-	vec2 turn;
-	vec3 baked_color;
+	float turn;
 	vec3 start;
 	vec3 along;
 	vec4 frames_and_texel;
@@ -30,19 +29,24 @@ struct Corner {
 #define KEEP_CORNER(corner) ray_start = corner.start; ray_step = corner.along; \
 		frames_and_texel = corner.frames_and_texel; weights_and_step = corner.weights_and_step
 
+vec3 baked_color(Corner corner) {
+	ivec3 places = ivec3(corner.frames_and_texel.xyz);
+	return mat3(read_baked_color(places.x), read_baked_color(places.y), read_baked_color(places.z)) * corner.weights_and_step.xyz;
+}
+
 Corner place_corner(Entry entry, View view, vec2 corner, float pixel, vec3 eye_offset, bool is_lamps_caster) {
-	Choice choice = choose_frames(entry, view.turns, view.pitch);
-	mat3 axes = view_basis(view.yaw, vec2(sin(choice.pitch), cos(choice.pitch)));
+	float texel = read_texel_and_last_row(entry).x;
+	Choice choice = heaviest_first(choose_frames(entry, int(read_texel_and_last_row(entry).y), view.turns, view.pitch));
+	mat3 axes = view_basis(view.turns, choice.pitch);
 	float convergence = min(view.convergence, 1.0 / (NEAREST_RADII * entry.radius));
 	vec2 signs = vec2(2.0 * corner.x - 1.0, 1.0 - 2.0 * corner.y);
 	vec2 outline = signs * min(vec2(extent(entry, signs.x * axes[0]), extent(entry, signs.y * axes[1])), entry.radius);
 	vec3 offset = axes * vec3(outline / (1.0 - min(extent(entry, axes[2]), entry.radius) * convergence), 0.0);
 	// A quad that cannot face the camera has less depth along the lines of sight.
-	float step_length = entry.texel * max(dot(view.direction, axes[2]), 0.01) * (convergence > 0.0 ? convergence : view.scale);
-	vec3 baked_color = mat3(read_frame(choice.frames.x).baked_color, read_frame(choice.frames.y).baked_color, read_frame(choice.frames.z).baked_color) * choice.weights;
+	float step_length = texel * max(dot(view.direction, axes[2]), 0.01) * (convergence > 0.0 ? convergence : view.scale);
 	return Corner(
-			entry.anchor + offset, vec2(0.0, 1.0), baked_color, offset / entry.texel, axes[2] + (eye_offset - offset) * convergence,
-			vec4(vec3(choice.frames), entry.texel), vec4(choice.weights, step_length));
+			entry.anchor + offset, 0.0, offset / texel, axes[2] + (eye_offset - offset) * convergence,
+			vec4(vec3(choice.frames), texel), vec4(choice.weights, step_length));
 }
 
 // A pixel is drawn if any frame finds a surface for it, so a plate that one frame sees edge-on is

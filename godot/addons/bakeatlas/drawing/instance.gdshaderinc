@@ -17,13 +17,11 @@ struct Instance {
 
 // The camera, in the model's space. In a shadow pass it is the light.
 struct View {
-	mat3 to_model; // from view space
 	float scale; // the largest of the instance's
 	float depth; // of the anchor, in metres of the world; 0 for an orthographic camera
 	float convergence; // one over the distance to the anchor, where rays meet; 0 if they are parallel
 	vec3 direction; // from the anchor
-	vec2 yaw; // sine and cosine
-	float turns; // the same yaw
+	float turns; // its yaw
 	float pitch;
 };
 
@@ -48,22 +46,21 @@ bool is_orthographic(mat4 projection) {
 	return projection[2][3] == 0.0;
 }
 
+vec3 squared_scales(mat4 model) {
+	return vec3(dot(model[0].xyz, model[0].xyz), dot(model[1].xyz, model[1].xyz), dot(model[2].xyz, model[2].xyz));
+}
+
 // INV_VIEW_MATRIX will not do for the camera's place, because an engine built with double precision negates its origin.
-View find_view(mat4 model_view, mat4 projection, vec3 anchor) {
-	View view;
-	view.to_model = inverse(mat3(model_view));
-	vec3 squares = vec3(dot(model_view[0], model_view[0]), dot(model_view[1], model_view[1]), dot(model_view[2], model_view[2]));
-	view.scale = sqrt(max(squares.x, max(squares.y, squares.z)));
+View find_view(mat4 model, mat4 model_view, mat4 projection, vec3 anchor) {
 	bool is_parallel = is_orthographic(projection);
 	vec3 to_camera = is_parallel ? vec3(0.0, 0.0, 1.0) : -(model_view * vec4(anchor, 1.0)).xyz;
-	vec3 eye = view.to_model * (to_camera - vec3(0.0, NUDGE * to_camera.z, 0.0));
-	view.direction = normalize(eye);
-	view.depth = is_parallel ? 0.0 : to_camera.z;
-	view.convergence = is_parallel ? 0.0 : inversesqrt(dot(eye, eye));
-	view.yaw = normalize(view.direction.xz + vec2(0.0, 1e-12));
-	view.turns = atan(view.yaw.x, view.yaw.y) / TAU;
-	view.pitch = asin(clamp(view.direction.y, -1.0, 1.0));
-	return view;
+	vec3 squares = squared_scales(model);
+	vec3 eye = (to_camera - vec3(0.0, NUDGE * to_camera.z, 0.0)) * mat3(model_view) / squares;
+	float nearness = inversesqrt(dot(eye, eye));
+	vec3 direction = eye * nearness;
+	float turns = (eye.x < 0.0 ? -1.0 : 1.0) / TAU * acos(clamp(eye.z * inversesqrt(dot(eye.xz, eye.xz) + 1e-20), -1.0, 1.0));
+	float scale = sqrt(max(squares.x, max(squares.y, squares.z)));
+	return View(scale, is_parallel ? 0.0 : to_camera.z, is_parallel ? 0.0 : nearness, direction, turns, asin(clamp(direction.y, -1.0, 1.0)));
 }
 
 // From 0, not drawn, to 1. The far side of a model is what fades first, so a billboard fades in by that.

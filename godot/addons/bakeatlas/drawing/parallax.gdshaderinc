@@ -40,10 +40,10 @@ struct Hit {
 // The ray is given in texels of the model's space, from the anchor.
 Ray ray_in_frame(int place, float texel, vec3 start, vec3 along, float weight) {
 	Frame frame = read_frame(place);
-	mat3 basis = view_basis(frame.yaw, frame.pitch);
+	mat3 basis = view_basis(frame.turns, frame.pitch);
 	vec3 scale = vec3(vec2(1.0, -1.0) / page_size, texel / frame.depth_range);
 	vec3 anchor = vec3(frame.anchor_uv, -frame.depth_start / frame.depth_range);
-	return Ray(anchor + (start * basis) * scale, (along * basis) * scale, 1.0 / scale.z, frame.rect, frame.cutoff, weight, frame.pitch.x);
+	return Ray(anchor + (start * basis) * scale, (along * basis) * scale, 1.0 / scale.z, frame.rect, frame.cutoff, weight, basis[2].y);
 }
 
 vec2 ray_uv(Ray ray, float rise) {

@@ -46,18 +46,14 @@ float ggx(vec3 m, vec3 light, vec3 view, vec3 halfway, float roughness) {
 	return widened / (PI * falloff * falloff) * visibility * n_dot_l * seen;
 }
 
-// The share of the light that a highlight returns.
-float lobe_albedo_at(float n_dot_v, float roughness) {
-	// lobe_albedo.gd has the same number.
-	const float SIDE = 12.0;
-	return textureLod(lobe_albedo, (vec2(n_dot_v, roughness) * (SIDE - 1.0) + 0.5) / SIDE, 0.0).r;
-}
-
 // What Forward+ adds for light that is scattered more than once.
 vec3 energy_compensation(vec3 f0, float n_dot_v, float roughness) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	return vec3(1.0);
 #else
-	return 1.0 + f0 * (1.0 / lobe_albedo_at(n_dot_v, roughness) - 1.0);
+	// lobe_albedo.gd has the same number.
+	const float SIDE = 12.0;
+	float albedo = textureLod(lobe_albedo, (vec2(n_dot_v, roughness) * (SIDE - 1.0) + 0.5) / SIDE, 0.0).r;
+	return 1.0 + f0 * (1.0 / albedo - 1.0);
 #endif
 }

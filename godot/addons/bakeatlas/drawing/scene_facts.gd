@@ -1,5 +1,5 @@
 ## Sets uniforms for what a shader cannot query: the sun's shadow settings, the main camera's pixel size during a shadow
-## pass, and the viewports' mip bias.
+## pass, and the viewports' mip bias and MSAA.
 @tool
 extends RefCounted
 
@@ -21,6 +21,8 @@ static func update(tree: TreeWatch, uniforms: Uniforms) -> void:
 		for camera in tree.get_cameras():
 			bias = maxf(bias, camera.get_viewport().texture_mipmap_bias)
 	uniforms.set_if_changed(&"level_bias", bias)
+	var has_msaa := tree.get_cameras().any(func(camera: Camera3D) -> bool: return camera.get_viewport().msaa_3d != Viewport.MSAA_DISABLED)
+	uniforms.set_if_changed(&"msaa_margin", 0.5 if has_msaa else 0.0)
 	var main := tree.get_main_camera()
 	if main != null:
 		uniforms.set_if_changed(&"main_pixel", _pixel_size(main))

@@ -1,5 +1,5 @@
-## Turns a page's billboards, of whatever kind, into the one form that the shaders read: a float texture with first the
-## entries and then their rows and frames (table.gdshaderinc), and a texture of their sides (sides.gdshaderinc).
+## Turns a page's billboards, of whatever kind, into the one form that the shaders read: a float texture with a record for each
+## entry, and then for their frames and rows (table.gdshaderinc), and a texture of their sides (sides.gdshaderinc).
 extends RefCounted
 
 const Rows := preload("rows.gd")
@@ -7,9 +7,8 @@ const Sides := preload("sides.gd")
 const Sprite := preload("cache/sprite.gd")
 const Tiers := preload("tiers.gd")
 
-const WIDTH := 1024
-const ENTRY_TEXELS := 6
-const ROW_TEXELS := 2
+const RECORD_TEXELS := 6
+const WIDTH := 256 * RECORD_TEXELS
 const CELLS_ACROSS := 64
 ## A row of one frame that is higher or lower than this looks straight down or up.
 const POLE_PITCH := PI * 0.49
@@ -33,15 +32,15 @@ func _init(sprites: Array[Sprite], page_size: Vector2, light: Dictionary[StringN
 	_is_relit = is_relit
 	_page_size = page_size
 	_light = light
-	_texels.resize(sprites.size() * ENTRY_TEXELS)
+	_texels.resize(sprites.size() * RECORD_TEXELS)
 	for number in sprites.size():
 		var sprite := sprites[number]
 		var key := sprite.frames[0].rect.position
 		if not _shared.has(key):
 			_shared[key] = _add_sprite(sprite)
-		for i in ENTRY_TEXELS:
-			_texels[number * ENTRY_TEXELS + i] = _shared[key][i]
-		_texels[number * ENTRY_TEXELS].a = maxf(Tiers.card_distance(sprite) / Tiers.FOCAL_LENGTH, 1e-12)
+		for i in RECORD_TEXELS:
+			_texels[number * RECORD_TEXELS + i] = _shared[key][i]
+		_texels[number * RECORD_TEXELS].a = maxf(Tiers.card_distance(sprite) / Tiers.FOCAL_LENGTH, 1e-12)
 	var height := ceili(float(_texels.size()) / WIDTH)
 	_texels.resize(height * WIDTH)
 	uniforms[&"table"] = ImageTexture.create_from_image(Image.create_from_data(WIDTH, height, false, Image.FORMAT_RGBAF, _texels.to_byte_array()))
@@ -54,44 +53,56 @@ func _init(sprites: Array[Sprite], page_size: Vector2, light: Dictionary[StringN
 func _add_sprite(sprite: Sprite) -> PackedColorArray:
 	var sides := Sides.new(sprite)
 	var rows := Rows.of(sprite)
-	var row_texels := PackedColorArray()
+	var first_frames := PackedInt32Array()
+	for row in rows:
+		first_frames.append(_next_place())
+		for frame in row.frames:
+			_add_record(_describe_frame(sprite, frame, sides))
+	var first_row := _next_place()
 	for number in rows.size():
 		var row := rows[number]
 		var is_pole := rows.size() > 1 and row.frames.size() == 1 and absf(row.pitch) > POLE_PITCH
-		row_texels.append(Color(_texels.size(), row.frames.size(), row.yaw / TAU, row.pitch))
-		row_texels.append(Color(float(is_pole), (row.pitch + rows[mini(number + 1, rows.size() - 1)].pitch) / 2, 0))
-		for frame in row.frames:
-			_add_frame(sprite, frame, sides)
-	var first_row := _texels.size()
-	_texels.append_array(row_texels)
-	var cell := _cell_corner(_cells.size())
+		var nearest_until := (row.pitch + rows[number + 1].pitch) / 2 if number + 1 < rows.size() else INF
+		_add_record([Color(first_frames[number], 0 if is_pole else row.frames.size(), row.yaw / TAU, nearest_until), Color(row.pitch, 0, 0)])
 	_cells.append(sides.cell)
 	var anchor := sprite.anchor()
 	var margin := MARGIN_TEXELS * sprite.texel()
 	var half := (sprite.bounds.get_center() - anchor).abs() + sprite.bounds.grow(margin).size / 2
 	return [
-		Color(first_row, _texels.size() - ROW_TEXELS, minf(rows[0].pitch, 0), 0),
+		Color(first_row, _cells.size() - 1, minf(rows[0].pitch, 0), 0),
 		Color(anchor.x, anchor.y, anchor.z, sprite.reach().size.x / 2),
-		Color(half.x, half.y, half.z, _girth(sprite, rows) + margin),
 		Color(sides.foot.x, sides.foot.y, sides.foot.z, sides.size),
-		Color(cell.x, cell.y, sprite.texel()),
+		Color(half.x, half.y, half.z, _girth(sprite, rows) + margin),
 		sprite.material,
+		Color(sprite.texel(), _next_place() - 1, 0),
 	]
 
 
-func _add_frame(sprite: Sprite, frame: Sprite.Frame, sides: Sides) -> void:
+func _next_place() -> int:
+	@warning_ignore("integer_division")
+	return _texels.size() / RECORD_TEXELS
+
+
+func _add_record(texels: PackedColorArray) -> void:
+	texels.resize(RECORD_TEXELS)
+	_texels.append_array(texels)
+
+
+func _describe_frame(sprite: Sprite, frame: Sprite.Frame, sides: Sides) -> PackedColorArray:
 	var texel := sprite.texel()
 	var anchor := sprite.anchor() * frame.basis()
 	var from_top_left := Vector2(anchor.x - frame.quad.position.x, frame.quad.end.y - anchor.y)
 	var anchor_uv := (frame.rect.position + from_top_left / texel) / _page_size
 	var start := frame.rect.position / _page_size
 	var end := frame.rect.end / _page_size
-	_texels.append(Color(start.x, start.y, end.x, end.y))
-	_texels.append(sides.place_in_box(frame))
-	_texels.append(Color(sin(frame.yaw), cos(frame.yaw), sin(frame.pitch), cos(frame.pitch)))
-	_texels.append(Color(Color.WHITE if _is_relit else sides.baked_color(frame, _light), frame.cutoff))
-	# A flat model has no range of depth to divide by.
-	_texels.append(Color(anchor_uv.x, anchor_uv.y, frame.depth.x - anchor.z, maxf(frame.depth.y - frame.depth.x, texel / 100)))
+	return [
+		Color(start.x, start.y, end.x, end.y),
+		sides.place_in_box(frame),
+		Color(frame.yaw / TAU, frame.pitch, frame.cutoff),
+		# A flat model has no range of depth to divide by.
+		Color(anchor_uv.x, anchor_uv.y, frame.depth.x - anchor.z, maxf(frame.depth.y - frame.depth.x, texel / 100)),
+		Color.WHITE if _is_relit else sides.baked_color(frame, _light),
+	]
 
 
 ## How far the model reaches from its upright axis. In any row, some frame is within half a step of showing all of that.
@@ -110,16 +121,13 @@ static func _girth(sprite: Sprite, rows: Array[Rows.Row]) -> float:
 	return girth
 
 
-static func _cell_corner(number: int) -> Vector2i:
-	@warning_ignore("integer_division")
-	return Sides.CELL_SIZE * Vector2i(number % CELLS_ACROSS, number / CELLS_ACROSS)
-
-
 func _join_cells() -> Image:
 	var size := Sides.CELL_SIZE * Vector2i(mini(_cells.size(), CELLS_ACROSS), ceili(float(_cells.size()) / CELLS_ACROSS))
 	var image := Image.create_empty(size.x, size.y, false, Image.FORMAT_RGBA8)
 	for number in _cells.size():
-		image.blit_rect(_cells[number], Rect2i(Vector2i.ZERO, Sides.CELL_SIZE), _cell_corner(number))
+		@warning_ignore("integer_division")
+		var corner := Sides.CELL_SIZE * Vector2i(number % CELLS_ACROSS, number / CELLS_ACROSS)
+		image.blit_rect(_cells[number], Rect2i(Vector2i.ZERO, Sides.CELL_SIZE), corner)
 	# Some drivers filter 8-bit textures at 8-bit precision, and a card would then change in visible steps.
 	image.convert(Image.FORMAT_RGBAH)
 	return image

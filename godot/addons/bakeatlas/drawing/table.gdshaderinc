@@ -2,26 +2,19 @@
 
 uniform highp sampler2D table : filter_nearest, repeat_disable;
 
-const int TABLE_WIDTH_BITS = 10;
+// Entries, rows and frames are records of this many texels, and a record's place is its number. The table is 256 records wide.
+const int RECORD_TEXELS = 6;
+const int TABLE_WIDTH_BITS = 8;
 const int INDEX_BASE = 1024;
-const int ENTRY_TEXELS = 6;
-const int ROW_TEXELS = 2;
-const int FRAME_TEXELS = 5;
 
 struct Entry {
+	int place;
 	int first_row;
-	int last_row;
+	int sides; // the number of its cell in the texture of sides
 	float lowest_pitch; // that a card is turned to, in radians
 	float card_pixel; // a pixel of the screen covers this much of the model where the card has taken over
 	vec3 anchor; // the point that it turns about
 	float radius; // around the anchor, of the whole model
-	vec3 half_size; // of a box around the anchor
-	float girth; // the radius of a cylinder on the model's upright axis
-	vec3 foot;
-	float size;
-	vec2 sides; // the corner of its cell in the texture of sides
-	float texel;
-	vec4 material; // for a page that has no map of it
 };
 
 // Frames that are evenly spaced around the model.
@@ -36,71 +29,86 @@ struct Row {
 struct Frame {
 	vec4 rect; // left, top, right and bottom on the page
 	vec4 box; // the same edges in the Shape of its side
-	vec2 yaw; // sine and cosine
-	vec2 pitch;
-	vec3 baked_color; // the mean of its side under the baked light
+	float turns; // its yaw
+	float pitch;
 	float cutoff;
 	vec2 anchor_uv;
 	float depth_start; // from the anchor
 	float depth_range;
 };
 
-vec4 table_texel(int place) {
-	return texelFetch(table, ivec2(place & ((1 << TABLE_WIDTH_BITS) - 1), place >> TABLE_WIDTH_BITS), 0);
+vec4 table_texel(int place, int texel) {
+	return texelFetch(table, ivec2((place & ((1 << TABLE_WIDTH_BITS) - 1)) * RECORD_TEXELS + texel, place >> TABLE_WIDTH_BITS), 0);
 }
 
 int entry_place(vec4 custom) {
-	return (int(custom.x + 0.5) + INDEX_BASE * int(custom.y + 0.5)) * ENTRY_TEXELS;
+	return int(custom.x) + INDEX_BASE * int(custom.y);
 }
 
 Entry read_entry(int place) {
-	vec4 views = table_texel(place);
-	vec4 ball = table_texel(place + 1);
-	vec4 hull = table_texel(place + 2);
-	vec4 stand = table_texel(place + 3);
-	vec4 picture = table_texel(place + 4);
-	return Entry(
-			int(views.x), int(views.y), views.z, views.w, ball.xyz, ball.w, hull.xyz, hull.w, stand.xyz, stand.w,
-			picture.xy, picture.z, table_texel(place + 5));
+	vec4 views = table_texel(place, 0);
+	vec4 ball = table_texel(place, 1);
+	return Entry(place, int(views.x), int(views.y), views.z, views.w, ball.xyz, ball.w);
+}
+
+// The model's foot and size, by which its sides are measured.
+vec4 read_foot(Entry entry) {
+	return table_texel(entry.place, 2);
+}
+
+// The greatest dot product of a vector with a point of the model, measured from the anchor. The model lies both in a box
+// around the anchor and in a cylinder on its upright axis.
+float extent(Entry entry, vec3 along) {
+	vec4 box_and_radius = table_texel(entry.place, 3);
+	float of_cylinder = box_and_radius.w * length(along.xz) - dot(entry.anchor.xz, along.xz);
+	return min(of_cylinder, dot(box_and_radius.xz, abs(along.xz))) + box_and_radius.y * abs(along.y);
+}
+
+// For a page that has no map of it.
+vec4 read_material(Entry entry) {
+	return table_texel(entry.place, 4);
+}
+
+// The side of a texel, and the place of the highest row.
+vec2 read_texel_and_last_row(Entry entry) {
+	return table_texel(entry.place, 5).xy;
 }
 
 // The place of the row that is nearest to a pitch. Each row holds the greatest pitch for which it is.
 // The loop carries no Row, because Mesa's software driver garbles its angles on some processors.
 int find_row(Entry entry, float pitch) {
 	int place = entry.first_row;
-	while (place < entry.last_row && pitch > table_texel(place + 1).y) {
-		place += ROW_TEXELS;
+	while (pitch > table_texel(place, 0).w) {
+		place++;
 	}
 	return place;
 }
 
+// A pole has a size of 0.
 Row read_row(int place) {
-	vec4 row = table_texel(place);
-	return Row(int(row.x), row.y, row.z, row.w, table_texel(place + 1).x > 0.0);
+	vec4 row = table_texel(place, 0);
+	return Row(int(row.x), max(row.y, 1.0), row.z, table_texel(place, 1).x, row.y == 0.0);
 }
 
 // The place of the frame that lies a whole number of steps along a row, either way round.
 int frame_in_row(Row row, float steps) {
-	return row.first + FRAME_TEXELS * int(mod(steps + 0.5, row.size));
+	return row.first + int(mod(steps + 0.5, row.size));
 }
 
 Frame read_frame(int place) {
-	vec4 angles = table_texel(place + 2);
-	vec4 look = table_texel(place + 3);
-	vec4 depth = table_texel(place + 4);
-	return Frame(table_texel(place), table_texel(place + 1), angles.xy, angles.zw, look.rgb, look.a, depth.xy, depth.z, depth.w);
+	vec4 angles = table_texel(place, 2);
+	vec4 depth = table_texel(place, 3);
+	return Frame(table_texel(place, 0), table_texel(place, 1), angles.x, angles.y, angles.z, depth.xy, depth.z, depth.w);
 }
 
-// Right, up and towards the camera, from the sine and cosine of its yaw and pitch.
-mat3 view_basis(vec2 yaw, vec2 pitch) {
-	return mat3(
-			vec3(yaw.y, 0.0, -yaw.x),
-			vec3(-yaw.x * pitch.x, pitch.y, -yaw.y * pitch.x),
-			vec3(yaw.x * pitch.y, pitch.x, yaw.y * pitch.y));
+// The mean colour of a frame's side under the baked light.
+vec3 read_baked_color(int place) {
+	return table_texel(place, 4).rgb;
 }
 
-// The greatest dot product of a vector with a point of the model, measured from the anchor.
-float extent(Entry entry, vec3 along) {
-	float of_cylinder = entry.girth * length(along.xz) - dot(entry.anchor.xz, along.xz);
-	return min(of_cylinder, dot(entry.half_size.xz, abs(along.xz))) + entry.half_size.y * abs(along.y);
+// Right, up and towards the camera, from its yaw in turns and its pitch in radians.
+mat3 view_basis(float turns, float pitch) {
+	vec3 right = vec3(cos(TAU * turns), 0.0, -sin(TAU * turns));
+	vec3 level = vec3(-right.z, 0.0, right.x);
+	return mat3(right, vec3(0.0, cos(pitch), 0.0) - sin(pitch) * level, vec3(0.0, sin(pitch), 0.0) + cos(pitch) * level);
 }

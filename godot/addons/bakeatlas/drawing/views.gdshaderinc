@@ -48,11 +48,11 @@ Choice choose_between_rows(Row lower, Row upper, float turns, float rise, float 
 	return Choice(ivec3(frame_in_row(lower, edge.x), frame_in_row(upper, edge.y), third), vec3(shares - weight * moving, weight), pitch);
 }
 
-Choice choose_frames(Entry entry, float turns, float pitch) {
+Choice choose_frames(Entry entry, int last_row, float turns, float pitch) {
 	int place = find_row(entry, pitch);
 	Row nearest = read_row(place);
-	int next = place + (pitch > nearest.pitch ? ROW_TEXELS : -ROW_TEXELS);
-	if (next < entry.first_row || next > entry.last_row) {
+	int next = place + (pitch > nearest.pitch ? 1 : -1);
+	if (next < entry.first_row || next > last_row) {
 		return choose_in_row(nearest, turns, nearest.first, 0.0, clamp(pitch, nearest.pitch - PITCH_REACH, nearest.pitch + PITCH_REACH));
 	}
 	Row lower = read_row(min(place, next));
@@ -65,4 +65,15 @@ Choice choose_frames(Entry entry, float turns, float pitch) {
 		return choose_in_row(upper, turns, lower.first, 1.0 - rise, pitch);
 	}
 	return choose_between_rows(lower, upper, turns, rise, pitch);
+}
+
+Choice heaviest_first(Choice choice) {
+	vec3 weights = choice.weights;
+	if (weights.y > weights.x && weights.y >= weights.z) {
+		return Choice(choice.frames.yzx, weights.yzx, choice.pitch);
+	}
+	if (weights.z > weights.x) {
+		return Choice(choice.frames.zxy, weights.zxy, choice.pitch);
+	}
+	return choice;
 }
