@@ -63,7 +63,7 @@ var _icons: Dictionary[String, Sprite]:
 func _init(cache_path := "") -> void:
 	path = ProjectSettings.localize_path(cache_path)
 	_contents = Contents.new(CacheFile.new(cache_path), BillboardWorld._state.materials)
-	_loader = Loader.new(_contents, BillboardWorld._state.background)
+	_loader = Loader.new(_contents, BillboardWorld._state.background, BillboardWorld._state.pipelines)
 	_loader.finished.connect(_on_loaded)
 
 
@@ -81,6 +81,13 @@ static func open_in_background(cache_path: String) -> BillboardAtlas:
 	# The meshes that follow the file take the atlas once it has loaded, even if the caller has dropped it.
 	atlas._loader.start.call_deferred(atlas if BillboardWorld._state.has_followers() else null)
 	return atlas
+
+
+## Await this before you give a viewport another MSAA, and no frame waits for the pipelines that it needs. It
+## changes the project setting for MSAA, for which Forward+ compiles ahead, so the scene's other materials gain too.
+static func prepare_msaa(mode: Viewport.MSAA) -> Signal:
+	BillboardWorld._state.pipelines.prepare_msaa(mode)
+	return BillboardWorld._state.pipelines.msaa_prepared
 
 
 ## The atlas of a file as it is now. The file is opened only if nobody holds that atlas.

@@ -28,7 +28,7 @@ var _follows_light := true
 class Slot:
 	var lock := Mutex.new()
 	## Its billboards, in the order of their indices.
-	var ids := PackedStringArray()
+	var billboards: Dictionary[String, Sprite] = {}
 	var images: Dictionary[String, Image] = {}
 	var page: Page
 
@@ -65,7 +65,7 @@ func get_entries() -> Dictionary[String, BillboardEntry]:
 
 
 func has_billboards(page: int) -> bool:
-	return page >= 0 and page < get_file().pages.size() and not _slots[page].ids.is_empty()
+	return page >= 0 and page < get_file().pages.size() and not _slots[page].billboards.is_empty()
 
 
 ## The part of [method get_page] that does not call the RenderingServer.
@@ -75,7 +75,7 @@ func decode(number: int) -> void:
 	slot.lock.lock()
 	if slot.page == null and slot.images.is_empty():
 		# Only our shader stops at the last baked mip level, so a page of icons gets no mip levels.
-		slot.images = reader.take_images(not slot.ids.is_empty())
+		slot.images = reader.take_images(not slot.billboards.is_empty())
 	slot.lock.unlock()
 
 
@@ -87,6 +87,10 @@ func get_page(number: int) -> Page:
 		slot.page = _make_page(number, slot)
 	slot.lock.unlock()
 	return slot.page
+
+
+func get_shaders(page: int) -> Array[Shader]:
+	return get_page(page).get_shaders()
 
 
 ## Applies to the pages that are loaded, and to those that will be.
@@ -107,11 +111,11 @@ func _add_entry(id: String, sprite: Sprite) -> BillboardEntry:
 	entry.distance = sprite.distance
 	entry.scale = sprite.scale
 	entry.page = sprite.page
-	entry.index = _slots[sprite.page].ids.size()
+	entry.index = _slots[sprite.page].billboards.size()
 	entry.reach = sprite.reach()
 	entry._switch_distance = Tiers.switch_distance(sprite)
 	entry._card_distance = Tiers.card_distance(sprite)
-	_slots[sprite.page].ids.append(id)
+	_slots[sprite.page].billboards[id] = sprite
 	return entry
 
 
@@ -120,9 +124,7 @@ func _make_page(number: int, slot: Slot) -> Page:
 	for map in slot.images:
 		reader.textures[map] = ImageTexture.create_from_image(slot.images[map])
 	slot.images = {}
-	var page := Page.new(reader, _file.light, _materials)
-	for id in slot.ids:
-		page.add_billboard(id, _file.billboards[id])
+	var page := Page.new(reader, slot.billboards, _file.light, _materials)
 	_materials.lock.lock()
 	_pages[number] = page
 	_apply_light(page)

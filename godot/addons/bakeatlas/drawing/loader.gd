@@ -1,4 +1,5 @@
-## Loads an atlas's contents ahead of their use, one step at a time: the manifest, and then each page. It stops when it is freed.
+## Loads an atlas's contents ahead of their use, one step at a time: the manifest, and then each page and its shaders.
+## It stops when it is freed.
 @tool
 extends RefCounted
 
@@ -6,11 +7,13 @@ signal finished
 
 const Background := preload("background.gd")
 const Contents := preload("contents.gd")
+const Pipelines := preload("pipelines.gd")
 
 var is_finished := false
 
 var _contents: Contents
 var _background: Background
+var _pipelines: Pipelines
 var _kept: RefCounted
 var _pages_left: Array[int] = []
 ## Guards the two members below it.
@@ -19,9 +22,10 @@ var _ready_pages: Dictionary[int, bool] = {}
 var _wanted_page := 0
 
 
-func _init(contents: Contents, background: Background) -> void:
+func _init(contents: Contents, background: Background, pipelines: Pipelines) -> void:
 	_contents = contents
 	_background = background
+	_pipelines = pipelines
 
 
 ## Starts with the next frame, and keeps [param kept] alive until the end. Defer the call, because there is no scene tree
@@ -68,12 +72,15 @@ func _load_next_page() -> void:
 		return
 	var page: int = _pages_left.pop_at(maxi(_pages_left.find(_wanted_page), 0))
 	# Without a display, the engine's textures are not safe to make on another thread.
-	var work := _contents.decode if DisplayServer.get_name() == "headless" else _contents.get_page
-	_background.run(work.bind(page), _finish_page.bind(page))
+	var work := _contents.decode if DisplayServer.get_name() == "headless" else _contents.get_shaders
+	_background.run(work.bind(page), _compile.bind(page))
+
+
+func _compile(page: int) -> void:
+	_pipelines.prepare(_contents.get_shaders(page), _finish_page.bind(page))
 
 
 func _finish_page(page: int) -> void:
-	_contents.get_page(page)
 	set_ready(page)
 	_load_next_page()
 

@@ -22,6 +22,8 @@ var _code := ""
 var _wind_time := ""
 ## Amounts by pattern, in the order in which they were set.
 var _sways: Dictionary[String, float] = {}
+## Guards the two members below it. They are slow to make, and every frame takes [member lock].
+var _making_lock := Mutex.new()
 ## By source text. They are kept until the game quits, because compiling is slow.
 var _shaders: Dictionary[String, Shader] = {}
 var _lobe_albedo: Image
@@ -59,7 +61,7 @@ func set_game_uniform(name: StringName, value: Variant) -> void:
 	lock.unlock()
 
 
-## Keeps a page's material up to date for as long as it lives. Call this and the methods below under [member lock].
+## Keeps a page's material up to date for as long as it lives. Call it under [member lock].
 func add_material(material: ShaderMaterial) -> void:
 	is_in_use = true
 	game_uniforms.add_material(material)
@@ -68,12 +70,15 @@ func add_material(material: ShaderMaterial) -> void:
 
 ## The code that goes before a page's own. The engine redraws omni and spot shadows in every frame if a caster's shader
 ## mentions TIME, so TIME is only there while something sways.
-func get_preamble(sways: PackedFloat32Array) -> String:
-	var moves := not _wind_time.is_empty() and sways.count(0) < sways.size()
-	return "#define WIND_TIME %s\n%s" % [_wind_time, _code] if moves else _code
+func get_preamble(ids: PackedStringArray) -> String:
+	lock.lock()
+	var moves := not _wind_time.is_empty() and get_sways(ids).count(0) < ids.size()
+	var preamble := "#define WIND_TIME %s\n%s" % [_wind_time, _code] if moves else _code
+	lock.unlock()
+	return preamble
 
 
-## The wind's multiplier for each id.
+## The wind's multiplier for each id. Call it under [member lock].
 func get_sways(ids: PackedStringArray) -> PackedFloat32Array:
 	var amounts := PackedFloat32Array()
 	amounts.resize(ids.size())
@@ -87,17 +92,30 @@ func get_sways(ids: PackedStringArray) -> PackedFloat32Array:
 
 ## Only the image is kept, because this object outlives the RenderingServer's textures.
 func make_lobe_albedo() -> ImageTexture:
+	_making_lock.lock()
 	if _lobe_albedo == null:
 		_lobe_albedo = LobeAlbedo.tabulate()
+	_making_lock.unlock()
 	return ImageTexture.create_from_image(_lobe_albedo)
 
 
 func get_shader(code: String) -> Shader:
+	_making_lock.lock()
 	if not _shaders.has(code):
 		_shaders[code] = Shader.new()
 		_shaders[code].code = code
 		_release_shaders_at_exit.call_deferred()
-	return _shaders[code]
+	var shader := _shaders[code]
+	_making_lock.unlock()
+	return shader
+
+
+## All that have been made.
+func get_shaders() -> Array[Shader]:
+	_making_lock.lock()
+	var shaders := _shaders.values()
+	_making_lock.unlock()
+	return shaders
 
 
 ## Godot 4.6 can hang at exit while pipelines wait to be compiled. Freeing a shader waits for its own, but this object
@@ -109,4 +127,6 @@ func _release_shaders_at_exit() -> void:
 
 
 func _release_shaders() -> void:
+	_making_lock.lock()
 	_shaders.clear()
+	_making_lock.unlock()

@@ -24,7 +24,6 @@ var _sprites: Array[Sprite] = []
 var _shared: Materials
 var _ids := PackedStringArray()
 var _uniforms: Uniforms
-var _sways := PackedFloat32Array()
 var _follows_light := true
 var _baked_light: Dictionary[StringName, Variant]
 var _mesh: ArrayMesh
@@ -33,25 +32,22 @@ var _material: ShaderMaterial
 var _far_material: ShaderMaterial
 
 
-func _init(maps: PageReader, baked_light: Dictionary[StringName, Variant], shared: Materials) -> void:
+## This is the slow part, and does not keep the lock that every frame takes. An instance names a billboard by its
+## place in [param billboards].
+func _init(
+	maps: PageReader, billboards: Dictionary[String, Sprite], baked_light: Dictionary[StringName, Variant], shared: Materials
+) -> void:
 	textures = maps.textures
 	_size = maps.size
+	_ids = billboards.keys()
+	_sprites = billboards.values()
 	_baked_light = baked_light
 	_shared = shared
 	_uniforms = Uniforms.new(shared.lock)
 	_uniforms.set_value(&"page_size", Vector2(_size))
 	_uniforms.set_value(&"last_level", float(maps.levels - 1))
-
-
-## Returns the index by which an instance names the billboard.
-func add_billboard(id: String, sprite: Sprite) -> int:
-	_ids.append(id)
-	_sprites.append(sprite)
-	return _sprites.size() - 1
-
-
-func has_billboards() -> bool:
-	return not _sprites.is_empty()
+	if not _sprites.is_empty():
+		_set_uniforms()
 
 
 func set_tint(tint: Color) -> void:
@@ -69,9 +65,8 @@ func set_follows_light(follows_light: bool) -> void:
 func get_mesh() -> ArrayMesh:
 	_shared.lock.lock()
 	if _mesh == null:
-		_set_uniforms()
 		_material = _make_material()
-		if textures.has("depth") and _sprites.any(func(sprite: Sprite) -> bool: return sprite.views != Sprite.Views.SINGLE):
+		if _has_impostors():
 			_far_material = _make_material()
 			_material.next_pass = _make_material()
 		_apply_world_settings()
@@ -87,11 +82,25 @@ func get_far_material() -> ShaderMaterial:
 	return _far_material if get_mesh() != null else null
 
 
+## The card's shader, and the impostor's if the page has one. A page of icons has none.
+func get_shaders() -> Array[Shader]:
+	var shaders: Array[Shader] = []
+	if not _sprites.is_empty():
+		shaders.append(_shader(""))
+	if _has_impostors():
+		shaders.append(_shader("#define IMPOSTOR\n"))
+	return shaders
+
+
+func _has_impostors() -> bool:
+	return textures.has("depth") and _sprites.any(func(sprite: Sprite) -> bool: return sprite.views != Sprite.Views.SINGLE)
+
+
 func _apply_world_settings() -> void:
-	_sways = _shared.get_sways(_ids)
-	var width := mini(_sways.size(), InstanceBuffer.INDEX_BASE)
-	var height := ceili(float(_sways.size()) / width)
-	var bytes := _sways.to_byte_array()
+	var sways := _shared.get_sways(_ids)
+	var width := mini(sways.size(), InstanceBuffer.INDEX_BASE)
+	var height := ceili(float(sways.size()) / width)
+	var bytes := sways.to_byte_array()
 	bytes.resize(4 * width * height)
 	var image := Image.create_from_data(width, height, false, Image.FORMAT_RF, bytes)
 	_uniforms.set_value(&"entry_sways", ImageTexture.create_from_image(image))
@@ -102,6 +111,8 @@ func _make_quad() -> ArrayMesh:
 	var arrays := []
 	arrays.resize(Mesh.ARRAY_MAX)
 	arrays[Mesh.ARRAY_VERTEX] = PackedVector3Array([Vector3(0, 0, 0), Vector3(1, 0, 0), Vector3(0, 1, 0), Vector3(1, 1, 0)])
+	# With the vertex format of a BillboardMesh, both draw with the same pipelines.
+	arrays[Mesh.ARRAY_TEX_UV] = PackedVector2Array([Vector2.ZERO, Vector2.ZERO, Vector2.ZERO, Vector2.ZERO])
 	arrays[Mesh.ARRAY_INDEX] = PackedInt32Array(QUAD_INDICES)
 	var mesh := ArrayMesh.new()
 	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
@@ -137,10 +148,11 @@ func _set_uniforms() -> void:
 func _update_shaders() -> void:
 	if _material == null:
 		return
-	_material.shader = _shader("")
+	var shaders := get_shaders()
+	_material.shader = shaders[0]
 	if _far_material != null:
 		var impostor: ShaderMaterial = _material.next_pass
-		impostor.shader = _shader("#define IMPOSTOR\n")
+		impostor.shader = shaders[1]
 		_far_material.shader = _material.shader
 		for material: ShaderMaterial in [_material, impostor]:
 			material.set_shader_parameter(&"has_impostors", true)
@@ -152,4 +164,4 @@ func _shader(tier: String) -> Shader:
 		light = "#define RELIT\n"
 	elif _follows_light and _sprites.any(func(sprite: Sprite) -> bool: return not sprite.sides.is_empty()):
 		light = "#define FOLLOWS_LIGHT\n"
-	return _shared.get_shader('shader_type spatial;\n%s%s%s#include "%s"\n' % [tier, light, _shared.get_preamble(_sways), SOURCE.resource_path])
+	return _shared.get_shader('shader_type spatial;\n%s%s%s#include "%s"\n' % [tier, light, _shared.get_preamble(_ids), SOURCE.resource_path])
