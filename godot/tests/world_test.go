@@ -26,6 +26,12 @@ var none, samePicture, oneBillboard, oneModel = span{0, 0}, span{0, 0.005}, span
 
 // worldFigures has, for each script in the folder world, all that it reports.
 var worldFigures = map[string]map[string]span{
+	"ahead": {
+		// A colour, a depth and a shadow pass for each shader.
+		"pipelines compiled while loading":                    {3, math.Inf(1)},
+		"pipelines that the first billboards wait for":        none,
+		"pipelines that they wait for after a change of MSAA": none,
+	},
 	"edits": {
 		"edited chunk, switching":                          samePicture,
 		"edited chunk, cross-fading":                       samePicture,
@@ -247,8 +253,8 @@ func TestALivingWorld(t *testing.T) {
 		// Once SDFGI has been on, the engine compiles every later shader in several times as many variants.
 		"SDFGI":    {godottest.ForwardPlus, []string{"bounce"}, nil},
 		"Forward+": {godottest.ForwardPlus, allBut("bounce"), worldErrors},
-		// It has no SDFGI, and does not count the draws of shadows.
-		"Compatibility": {godottest.Compatibility, allBut("bounce", "shadows"), worldErrors},
+		// It has no SDFGI, and does not count pipelines or the draws of shadows.
+		"Compatibility": {godottest.Compatibility, allBut("ahead", "bounce", "shadows"), worldErrors},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

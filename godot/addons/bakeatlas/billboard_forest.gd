@@ -147,7 +147,7 @@ func is_settled() -> bool:
 	if not is_inside_tree():
 		return true
 	_update(false)
-	return _octree.is_settled()
+	return _octree.is_settled() and (_octree.catalogue.species.is_empty() or _octree.catalogue.atlas == atlas)
 
 
 func _start_frame() -> void:
@@ -165,7 +165,8 @@ func _before_drawing() -> void:
 
 ## [param is_last] says that the frame has no later chance to show an edit.
 func _update(is_last: bool) -> void:
-	if _octree.catalogue.species.is_empty():
+	# Until an atlas has its manifest, the forest goes on with the one before, or waits if there was none.
+	if _octree.catalogue.species.is_empty() or _octree.style == null and not atlas.is_ready():
 		return
 	var start := Time.get_ticks_usec()
 	_apply_properties()
@@ -177,7 +178,7 @@ func _update(is_last: bool) -> void:
 
 
 func _apply_properties() -> void:
-	if _octree.catalogue.configure(atlas, mode, small_size if far_distance > 0 else 0.0):
+	if atlas.is_ready() and _octree.catalogue.configure(atlas, mode, small_size if far_distance > 0 else 0.0):
 		_octree.cameras.make_all_due()
 	var properties := [cast_shadows, layers, lod_bias, distance_scale, far_distance]
 	if _octree.style != null and properties == _styled_by:
