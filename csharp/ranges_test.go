@@ -24,21 +24,41 @@ o.palm2.spawn = { scaleRange = { 0.5, 1.25 } }
 o.rock1.billboard = { views = 3, distance = 60 }
 o.hut.onBake = function(stage) for _, part in ipairs(stage:objects()) do part.transform.position.x = 20 end end`
 
+// tiered has models of few and of many triangles, all with impostors.
+const tiered = `
+for _, o in pairs(def.object) do o.billboard = { quality = "medium", views = 4 } end
+def.object.palm2.spawn = { scaleRange = { 0.5, 1.25 } }
+def.object.rock1.spawn = { scaleRange = 4 }`
+
 func compareRanges(t *testing.T, tests runner, project godottest.Project) {
 	t.Helper()
 	const millimetre = 0.001
 	path := bakeSample(t, staged, "none")
-	if metres := rangesDiffer(t, tests, project, path, false); !(metres < millimetre) {
+	if metres, _ := rangesDiffer(t, tests, project, path, false); !(metres < millimetre) {
 		t.Errorf("the addon and the library differ by %g m", metres)
 	}
+	metres, kinds := rangesDiffer(t, tests, project, bakeSample(t, tiered, "none"), false)
+	if !(metres < millimetre) {
+		t.Errorf("with tiers, the addon and the library differ by %g m", metres)
+	}
+	const sharpFrom, switchAt, cardFrom = 6, 7, 8 // the columns after a kind's reach
+	isCheap := func(row []float64) bool { return row[switchAt] > row[sharpFrom]+1 && row[switchAt] == row[cardFrom] }
+	isCostly := func(row []float64) bool {
+		return math.Abs(row[switchAt]-row[sharpFrom]) < millimetre && row[cardFrom] > row[switchAt]+1
+	}
+	if !slices.ContainsFunc(kinds, isCheap) || !slices.ContainsFunc(kinds, isCostly) {
+		t.Errorf("want a model that stays until its card, and one that gives way to its impostor: %v", kinds)
+	}
+	metres, _ = rangesDiffer(t, tests, project, path, true)
 	known.Error{
 		Name: "where some objects of a kind are mirrored, the library switches metres away from the addon", Size: 28,
 		Cause: "The addon takes the mirrored ones for a kind of their own, and so groups the kinds into other stages",
-	}.Expect(t, rangesDiffer(t, tests, project, path, true))
+	}.Expect(t, metres)
 }
 
-// rangesDiffer gives the greatest difference between the boxes and switches that the two make of random objects.
-func rangesDiffer(t *testing.T, tests runner, project godottest.Project, path string, someMirrored bool) (metres float64) {
+// rangesDiffer gives the greatest difference between the boxes and distances that the two make of random objects,
+// and the addon's row for each kind.
+func rangesDiffer(t *testing.T, tests runner, project godottest.Project, path string, someMirrored bool) (metres float64, kindRows [][]float64) {
 	t.Helper()
 	random, kinds := rand.New(rand.NewPCG(1, 1)), map[string][3][12]float32{}
 	for _, name := range []string{"palm1", "palm2", "palm3", "oak", "pine", "rock1", "hut", "absent"} {
@@ -73,5 +93,5 @@ func rangesDiffer(t *testing.T, tests runner, project godottest.Project, path st
 	for i := range addon {
 		metres = max(metres, math.Abs(addon[i]-library[i]))
 	}
-	return metres
+	return metres, rows[0][1:]
 }

@@ -26,9 +26,11 @@ internal static class ChunkTests
         Assert.That(Switch(81) == 0 && Switch(79) > 1e6, (Switch(81), Switch(79)));
         ranges.Add(Palm, Palm.Reach, At(0) with { Y = 5 * Vector3.UnitY });
         Assert.That(ranges.SwitchDistance(Palm) == 200, ranges.SwitchDistance(Palm));
+        // One that was made without a far distance is never drawn as a card alone.
+        Assert.That(ranges.PageFarDistance(Palm.Page) > 1e6, ranges.PageFarDistance(Palm.Page));
     }
 
-    /// <summary>Prints a chunk's box, and each kind's reach and switch. godot/ranges.gd prints the same.</summary>
+    /// <summary>Prints a chunk's box, and each kind's reach and distances. godot/ranges.gd prints the same.</summary>
     public static void PrintRanges(Cache cache, string objects)
     {
         ChunkRanges ranges = new();
@@ -43,7 +45,9 @@ internal static class ChunkTests
             }
         }
         IEnumerable<float[]> rows = kinds.Keys.Where(cache.Billboards.ContainsKey).Select(id => cache.Billboards[id])
-            .Select(entry => (float[])[.. Floats(entry.Reach), ranges.SwitchDistance(entry.Billboard, distanceScale: 2)]);
+            .Select(entry => (float[])[
+                .. Floats(entry.Reach), entry.Distance, entry.Billboard.Distance, entry.Billboard.FarDistance,
+                ranges.SwitchDistance(entry.Billboard, distanceScale: 2), ranges.PageFarDistance(entry.Page, distanceScale: 2)]);
         Console.WriteLine(JsonSerializer.Serialize(rows.Prepend(Floats(ranges.Box))));
     }
 

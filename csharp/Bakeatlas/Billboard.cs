@@ -9,12 +9,15 @@ using System.Numerics;
 /// </summary>
 /// <param name="Page">The page whose mesh draws it.</param>
 /// <param name="Index">Its place among that page's billboards.</param>
-/// <param name="Distance">From how many metres on it is sharp enough.</param>
+/// <param name="Distance">From how many metres on it replaces the model: the addon's get_switch_distance(scale).</param>
 /// <param name="Reach">A box around the model, and around the billboard however it turns.</param>
 public readonly record struct Billboard(int Page, int Index, float Distance, Box Reach)
 {
-    /// <summary>The scale of the objects that <see cref="Distance"/> is for. One that is twice as large switches twice as far away.</summary>
+    /// <summary>The scale of the objects that the distances are for. One that is twice as large switches twice as far away.</summary>
     public float Scale { get; init; } = 1;
+
+    /// <summary>From how many metres on the page's far material can draw it: the addon's get_far_distance(scale). Never, unless it is set.</summary>
+    public float FarDistance { get; init; } = ChunkRanges.Never;
 
     /// <summary>The index is split at this, because Compatibility keeps custom data as 16-bit floats.</summary>
     private const int IndexBase = 1024;

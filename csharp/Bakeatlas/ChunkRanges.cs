@@ -15,11 +15,14 @@ public sealed class ChunkRanges
     /// <summary>Kinds switch together if their distances are within this ratio.</summary>
     private const float StageRatio = 1.5f;
 
-    /// <summary>Farther than any camera gets, and the least distance scale that marks an orthographic camera.</summary>
-    private const float Never = 1e9f, LeastOrthographic = 1e4f;
+    /// <summary>Farther than any camera gets.</summary>
+    internal const float Never = 1e9f;
 
-    /// <summary>For each billboard, the box around its objects' origins, and where its largest object is sharp enough.</summary>
-    private readonly Dictionary<Billboard, (Box Origins, float Distance)> kinds = [];
+    /// <summary>The least distance scale that marks an orthographic camera.</summary>
+    private const float LeastOrthographic = 1e4f;
+
+    /// <summary>For each billboard, the box around its objects' origins, and the scale of the largest.</summary>
+    private readonly Dictionary<Billboard, (Box Origins, float Scale)> kinds = [];
     private bool isEmpty = true;
 
     /// <summary>
@@ -38,8 +41,8 @@ public sealed class ChunkRanges
         {
             model = model.Merge(far.Reach);
             Box spot = new(placement.Origin, placement.Origin);
-            (Box origins, float distance) = kinds.GetValueOrDefault(far, (spot, far.Distance));
-            kinds[far] = (origins.Merge(spot), Math.Max(distance, far.Distance * placement.LargestScale / far.Scale));
+            (Box origins, float scale) = kinds.GetValueOrDefault(far, (spot, 0));
+            kinds[far] = (origins.Merge(spot), Math.Max(scale, placement.LargestScale));
         }
         Box = isEmpty ? model.At(placement) : Box.Merge(model.At(placement));
         isEmpty = false;
@@ -59,25 +62,24 @@ public sealed class ChunkRanges
     /// </summary>
     /// <param name="billboard">One that was added.</param>
     /// <param name="distanceScale">See <see cref="DistanceScale"/>.</param>
-    public float SwitchDistance(in Billboard billboard, float distanceScale = 1)
-    {
-        // A stage starts at the least distance that the stages before it have left.
-        float stageEnd = float.NegativeInfinity;
-        float own = kinds.TryGetValue(billboard, out (Box Origins, float Distance) added) ? added.Distance : billboard.Distance;
-        while (stageEnd < own)
-        {
-            float least = own;
-            foreach ((Billboard other, (_, float distance)) in kinds)
-            {
-                least = other.Page == billboard.Page && distance > stageEnd ? Math.Min(least, distance) : least;
-            }
-            stageEnd = Math.Max(least * StageRatio, least);
-        }
-        return Switch(billboard.Page, stageEnd, distanceScale);
-    }
+    public float SwitchDistance(in Billboard billboard, float distanceScale = 1) => Switch(billboard.Page, StageEnd(billboard), distanceScale);
 
     /// <summary>Where a page switches if one MultiMesh holds all its billboards: with the last of its kinds.</summary>
     public float PageSwitchDistance(int page, float distanceScale = 1) => Switch(page, float.PositiveInfinity, distanceScale);
+
+    /// <summary>
+    /// From where the addon's get_far_material can draw all of a page's billboards, in metres from the box's centre. It
+    /// is never before <see cref="PageSwitchDistance"/>.
+    /// </summary>
+    public float PageFarDistance(int page, float distanceScale = 1)
+    {
+        float distance = 0;
+        foreach ((Billboard billboard, (_, float scale)) in kinds)
+        {
+            distance = billboard.Page == page ? Math.Max(distance, billboard.FarDistance * scale / billboard.Scale) : distance;
+        }
+        return Math.Max(Zoomed(distance, distanceScale) + Spread(page), PageSwitchDistance(page, distanceScale));
+    }
 
     /// <summary>The factor on distances with which things switch at the size on screen that they were baked for.</summary>
     /// <param name="screenHeight">In pixels.</param>
@@ -98,22 +100,50 @@ public sealed class ChunkRanges
     public static float OrthographicDistanceScale(float screenHeight, float size, float bakedScreenHeight = 1080, float bakedFov = 75) =>
         Math.Max(Never * DistanceScale(screenHeight, 90, bakedScreenHeight, bakedFov) * 2 / size, LeastOrthographic);
 
+    /// <summary>Objects that are smaller than the billboard's scale do not switch any nearer.</summary>
+    private static float OwnDistance(in Billboard billboard, float scale) => billboard.Distance * Math.Max(scale / billboard.Scale, 1);
+
+    private static float Zoomed(float distance, float distanceScale) =>
+        distanceScale < LeastOrthographic ? distance * distanceScale : distance * distanceScale <= Never ? 0 : Never;
+
+    /// <summary>The greatest distance that switches with a billboard. A stage starts at the least one that the stages before it have left.</summary>
+    private float StageEnd(in Billboard billboard)
+    {
+        float stageEnd = float.NegativeInfinity, own = OwnDistance(billboard, kinds.GetValueOrDefault(billboard).Scale);
+        while (stageEnd < own)
+        {
+            float least = own;
+            foreach ((Billboard other, (_, float scale)) in kinds)
+            {
+                float distance = OwnDistance(other, scale);
+                least = other.Page == billboard.Page && distance > stageEnd ? Math.Min(least, distance) : least;
+            }
+            stageEnd = Math.Max(least * StageRatio, least);
+        }
+        return stageEnd;
+    }
+
     private float Switch(int page, float stageEnd, float distanceScale)
     {
-        float distance = 0, spread = 0;
-        foreach ((Billboard billboard, (Box origins, float own)) in kinds)
+        float distance = 0;
+        foreach ((Billboard billboard, (_, float scale)) in kinds)
         {
-            if (billboard.Page == page)
-            {
-                distance = own <= stageEnd ? Math.Max(distance, own) : distance;
-                spread = Math.Max(spread, (Vector3.Abs(origins.Center - Box.Center) + (origins.Size / 2)).Length());
-            }
+            float own = OwnDistance(billboard, scale);
+            distance = billboard.Page == page && own <= stageEnd ? Math.Max(distance, own) : distance;
         }
-        distance *= distanceScale;
-        if (distanceScale >= LeastOrthographic)
+        distance = Zoomed(distance, distanceScale);
+        return distance > 0 ? distance + Spread(page) : 0;
+    }
+
+    /// <summary>How far from the box's centre an object of a page can stand.</summary>
+    private float Spread(int page)
+    {
+        float spread = 0;
+        foreach ((Billboard billboard, (Box origins, _)) in kinds)
         {
-            distance = distance <= Never ? 0 : Never;
+            float farthest = (Vector3.Abs(origins.Center - Box.Center) + (origins.Size / 2)).Length();
+            spread = billboard.Page == page ? Math.Max(spread, farthest) : spread;
         }
-        return distance > 0 ? distance + spread : 0;
+        return spread;
     }
 }

@@ -74,7 +74,8 @@ public sealed class Entry
     public int Index { get; internal set; }
 
     /// <summary>What a chunk needs of it.</summary>
-    public Billboard Billboard => new(Page, Index, Distance, Reach) { Scale = Scale };
+    public Billboard Billboard =>
+        new(Page, Index, Tiers.SwitchDistance(this) * Scale, Reach) { Scale = Scale, FarDistance = Tiers.CardDistance(this) * Scale };
 
     /// <summary>A box around the model, and around the billboard however it turns, as the addon's reach.</summary>
     public Box Reach

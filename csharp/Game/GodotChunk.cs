@@ -19,8 +19,9 @@ public sealed record GodotKind(Mesh Mesh, Billboard? Billboard)
         }
         GodotObject entry = atlas.Call("get_entry", id).AsGodotObject();
         Box reach = GodotChunk.ToBox(entry.Get("reach").AsAabb());
-        Billboard billboard = new(entry.Get("page").AsInt32(), entry.Get("index").AsInt32(), entry.Get("distance").AsSingle(), reach);
-        return new GodotKind(mesh, billboard with { Scale = entry.Get("scale").AsSingle() });
+        float scale = entry.Get("scale").AsSingle();
+        Billboard billboard = new(entry.Get("page").AsInt32(), entry.Get("index").AsInt32(), entry.Call("get_switch_distance", scale).AsSingle(), reach);
+        return new GodotKind(mesh, billboard with { Scale = scale, FarDistance = entry.Call("get_far_distance", scale).AsSingle() });
     }
 }
 
@@ -48,9 +49,7 @@ public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
         {
             if (!pages.TryGetValue(billboard.Page, out Batch? far))
             {
-                pages[billboard.Page] = far = new Batch(atlas.Call("get_mesh_rid", billboard.Page).AsRid(), scenario, Transform3D.Identity);
-                // Global illumination would take the mesh as it is before the shader places its corners.
-                RenderingServer.InstanceGeometrySetFlag(far.Instance, RenderingServer.InstanceFlags.UseBakedLight, false);
+                pages[billboard.Page] = far = MakePage(billboard.Page);
             }
             far.Buffer.Add(billboard, placement, handle: handle);
         }
@@ -82,14 +81,18 @@ public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
         Aabb box = new(ToGodot(ranges.Box.Min), ToGodot(ranges.Box.Size));
         foreach ((int page, Batch far) in pages)
         {
-            far.Flush(box, ranges.PageSwitchDistance(page, distanceScale), Endless);
+            float cardsFrom = far.Cards is null ? Endless : Math.Min(ranges.PageFarDistance(page, distanceScale), Endless);
+            far.Upload(box);
+            far.Whole.Show(box, ranges.PageSwitchDistance(page, distanceScale), cardsFrom);
+            far.Cards?.Show(box, cardsFrom, Endless);
         }
         foreach (((GodotKind kind, _), Batch near) in models)
         {
             float end = kind.Billboard is Billboard billboard ? ranges.PageSwitchDistance(billboard.Page, distanceScale) : Endless;
-            near.Flush(box, 0, end);
+            near.Upload(box);
+            near.Whole.Show(box, 0, end);
             float bias = addon.Call("get_lod_bias", kind.Mesh, largestScale, end < Endless ? end / distanceScale : 0).AsSingle();
-            RenderingServer.InstanceGeometrySetLodBias(near.Instance, bias);
+            RenderingServer.InstanceGeometrySetLodBias(near.Whole.Rid, bias);
         }
     }
 
@@ -98,8 +101,8 @@ public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
     {
         foreach (Batch batch in (Batch[])[.. models.Values, .. pages.Values])
         {
-            batch.Caster.Dispose();
-            RenderingServer.FreeRid(batch.Instance);
+            batch.Whole.Dispose();
+            batch.Cards?.Dispose();
             RenderingServer.FreeRid(batch.MultiMesh);
         }
         models.Clear();
@@ -126,6 +129,21 @@ public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
         return placement;
     }
 
+    /// <summary>Far away a second instance draws the same MultiMesh, with a material that spares the impostors' draw call.</summary>
+    private Batch MakePage(int page)
+    {
+        Batch batch = new(atlas.Call("get_mesh_rid", page).AsRid(), scenario, Transform3D.Identity);
+        // Global illumination would take the mesh as it is before the shader places its corners.
+        RenderingServer.InstanceGeometrySetFlag(batch.Whole.Rid, RenderingServer.InstanceFlags.UseBakedLight, false);
+        if (atlas.Call("get_far_material", page).AsGodotObject() is Material cards)
+        {
+            batch.Cards = new Instance(batch.MultiMesh, scenario, Transform3D.Identity);
+            RenderingServer.InstanceGeometrySetFlag(batch.Cards.Rid, RenderingServer.InstanceFlags.UseBakedLight, false);
+            RenderingServer.InstanceGeometrySetMaterialOverride(batch.Cards.Rid, cards.GetRid());
+        }
+        return batch;
+    }
+
     /// <summary>The engine turns faces inside out for a mirrored instance, but not within a MultiMesh, so mirrored objects get their own.</summary>
     private long AddModel(GodotKind kind, Transform3D transform, long handle)
     {
@@ -139,35 +157,32 @@ public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
         return handle;
     }
 
-    /// <summary>One MultiMesh, and the instance that draws it.</summary>
+    /// <summary>One MultiMesh, and the instances that draw it.</summary>
     private sealed class Batch
     {
-        private readonly Rid scenario;
         private int capacity;
         private long version;
 
         public Batch(Rid mesh, Rid scenario, Transform3D flip)
         {
-            (this.scenario, Flip) = (scenario, flip);
             RenderingServer.MultimeshSetMesh(MultiMesh, mesh);
-            Instance = RenderingServer.InstanceCreate2(MultiMesh, scenario);
-            RenderingServer.InstanceSetTransform(Instance, flip);
-            Caster = GD.Load<GDScript>("res://addons/bakeatlas/billboard_caster.gd").New(Instance).AsGodotObject();
+            (Flip, Whole) = (flip, new Instance(MultiMesh, scenario, flip));
         }
 
-        /// <summary>The instance's transform, which is its own inverse.</summary>
+        /// <summary>The instances' transform, which is its own inverse.</summary>
         public Transform3D Flip { get; }
-
-        /// <summary>Keeps it out of the lamps' shadows while it is out of range.</summary>
-        public GodotObject Caster { get; }
 
         public InstanceBuffer Buffer { get; } = new();
 
         public Rid MultiMesh { get; } = RenderingServer.MultimeshCreate();
 
-        public Rid Instance { get; }
+        /// <summary>Draws it with the mesh's own material.</summary>
+        public Instance Whole { get; }
 
-        public void Flush(Aabb box, float begin, float end)
+        /// <summary>Draws it with a page's far material, if there is one.</summary>
+        public Instance? Cards { get; set; }
+
+        public void Upload(Aabb box)
         {
             if (capacity != Buffer.Capacity)
             {
@@ -182,10 +197,39 @@ public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
                 RenderingServer.MultimeshSetBuffer(MultiMesh, Buffer.Floats);
                 RenderingServer.MultimeshSetVisibleInstances(MultiMesh, Buffer.Count);
             }
-            RenderingServer.InstanceSetCustomAabb(Instance, Flip * box);
-            RenderingServer.InstanceSetVisible(Instance, begin < end);
-            Caster.Call("set_range", scenario, box.GetCenter(), begin, end);
-            RenderingServer.InstanceGeometrySetVisibilityRange(Instance, begin, end, 0, 0, RenderingServer.VisibilityRangeFadeMode.Disabled);
+        }
+    }
+
+    /// <summary>Draws a MultiMesh, and casts its shadows, over a range of distances.</summary>
+    private sealed class Instance : IDisposable
+    {
+        private readonly Rid scenario;
+        private readonly Transform3D flip;
+
+        /// <summary>Keeps it out of the lamps' shadows while it is out of range.</summary>
+        private readonly GodotObject caster;
+
+        public Instance(Rid multiMesh, Rid scenario, Transform3D flip)
+        {
+            (this.scenario, this.flip, Rid) = (scenario, flip, RenderingServer.InstanceCreate2(multiMesh, scenario));
+            RenderingServer.InstanceSetTransform(Rid, flip);
+            caster = GD.Load<GDScript>("res://addons/bakeatlas/billboard_caster.gd").New(Rid).AsGodotObject();
+        }
+
+        public Rid Rid { get; }
+
+        public void Show(Aabb box, float begin, float end)
+        {
+            RenderingServer.InstanceSetCustomAabb(Rid, flip * box);
+            RenderingServer.InstanceSetVisible(Rid, begin < end);
+            caster.Call("set_range", scenario, box.GetCenter(), begin, end);
+            RenderingServer.InstanceGeometrySetVisibilityRange(Rid, begin, end, 0, 0, RenderingServer.VisibilityRangeFadeMode.Disabled);
+        }
+
+        public void Dispose()
+        {
+            caster.Dispose();
+            RenderingServer.FreeRid(Rid);
         }
     }
 }

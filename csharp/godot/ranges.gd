@@ -1,5 +1,5 @@
 extends SceneTree
-## Prints a chunk's box, and each kind's reach and switch. ChunkTests.cs prints the same.
+## Prints a chunk's box, and each kind's reach and distances. ChunkTests.cs prints the same.
 
 
 func _initialize() -> void:
@@ -18,9 +18,17 @@ func _initialize() -> void:
 	var rows: Array[Array] = [_floats(chunk.get_box())]
 	for id: String in kinds:
 		if atlas.has_billboard(id):
-			rows.append(_floats(atlas.get_entry(id).reach) + [chunk.get_switch_distance(id)])
+			var entry := atlas.get_entry(id)
+			var own := [entry.distance, entry.get_switch_distance(entry.scale), entry.get_far_distance(entry.scale)]
+			rows.append(_floats(entry.reach) + own + [chunk.get_switch_distance(id), _far_distance(chunk, entry.page)])
 	print("ranges: ", JSON.stringify(rows))
 	quit()
+
+
+## Where the page's last stage, which holds all its kinds, turns to the far material.
+static func _far_distance(chunk: BillboardChunk, page: int) -> float:
+	var last: BillboardChunk.Drawing.Stage = chunk._drawing._pages[page][-1]
+	return maxf(last.batch.far_from, last.own[-1].end)
 
 
 static func _floats(box: AABB) -> Array:
