@@ -76,7 +76,7 @@ Corner place_corner(Entry entry, View view, vec2 corner, float pixel, vec3 eye_o
 
 // own is the instance's own number.
 Surface find_surface(float own, bool is_caster) {
-	float level = clamp(cutoff_level_and_spread.y, 0.0, last_level);
+	float level = stored_level(cutoff_level_and_spread.y);
 	vec2 spread = max(cutoff_level_and_spread.z, 1e-2) / page_size;
 	// Only the part of the square that lies in the frame is read, since the rest is known to be empty.
 	vec2 low = max(rect.xy - picture_uv, -spread);

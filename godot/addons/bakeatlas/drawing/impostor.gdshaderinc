@@ -52,7 +52,7 @@ Corner place_corner(Entry entry, View view, vec2 corner, float pixel, vec3 eye_o
 // A pixel is drawn if any frame finds a surface for it, so a plate that one frame sees edge-on is
 // still drawn from another. A caster has no colour to blend, and stops at the first.
 Surface find_surface(float own_number, bool is_caster) {
-	float level = clamp(log2(max(length(dFdx(ray_start)), length(dFdy(ray_start)))) - SHARPENING_LEVELS, 0.0, last_level);
+	float level = stored_level(log2(max(length(dFdx(ray_start)), length(dFdy(ray_start)))) - SHARPENING_LEVELS);
 	Ray own = ray_in_frame(int(frames_and_texel.x), frames_and_texel.w, ray_start, ray_step, weights_and_step.x);
 	Ray second = ray_in_frame(int(frames_and_texel.y), frames_and_texel.w, ray_start, ray_step, weights_and_step.y);
 	Ray third = ray_in_frame(int(frames_and_texel.z), frames_and_texel.w, ray_start, ray_step, weights_and_step.z);

@@ -15,6 +15,8 @@ uniform float level_bias;
 // Bilinear filtering reaches over two texels, so the level whose texel is a pixel is blurred more
 // than the pixel needs, and loses twigs that the model still shows.
 const float SHARPENING_LEVELS = 0.5;
+// Blending two levels takes twice the reads, so it is only done over this share of the way from one to the next.
+const float LEVEL_BLEND = 0.2;
 
 struct Surface {
 	float covered; // the share of the pixel
@@ -27,6 +29,11 @@ struct Surface {
 
 Surface no_surface() {
 	return Surface(0.0, 0.0, vec3(0.0), vec3(0.0), vec4(0.0), vec3(0.0));
+}
+
+// The level to read for a wanted one, which can be beyond the last.
+float stored_level(float wanted) {
+	return clamp(floor(wanted) + clamp((fract(wanted) - 0.5) / LEVEL_BLEND + 0.5, 0.0, 1.0), 0.0, last_level);
 }
 
 // Adds a share of the maps that only a relit page has.
