@@ -13,11 +13,11 @@ const Patch := preload("patch.gd")
 const Plan := preload("plan.gd")
 
 ## A cell is drawn whole from this many of its sides away, and is only merged again this many farther.
-const _WHOLE_FROM_SIDES := 0.5
+const _WHOLE_FROM_SIDES := 2.0
 const _HYSTERESIS_SIDES := 0.1
 ## Near a camera, a cell with more objects is divided. These leaves are what the engine culls, so smaller ones would
 ## cost draw calls, and larger ones vertices.
-const _NEAR_CAPACITY := 128
+const _NEAR_CAPACITY := 256
 ## Elsewhere a leaf may have as many as can be packed in one step.
 const _FAR_CAPACITY := 768
 ## The most billboards in one patch, which bounds the time that it takes to make.
