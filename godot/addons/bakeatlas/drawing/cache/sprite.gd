@@ -3,18 +3,13 @@ extends RefCounted
 
 const Fields := preload("fields.gd")
 
-## The shader has the same numbers. HEMISPHERE and SPHERE are hemi-octahedral and octahedral grids of views.
+## HEMISPHERE and SPHERE are hemi-octahedral and octahedral grids of views.
 enum Views { SINGLE, RING, HEMISPHERE, SPHERE, ROWS }
 
 const MAX_CORNERS := 8
 ## The length of [member sides], and of the four floats that they start with.
 const SIDES_BYTES := 1168
 const SIDES_HEADER_BYTES := 16
-## A billboard counts as far beyond this many times its switch distance, if it is also smaller than this on screen.
-const FAR_SWITCHES := 2.0
-const FAR_PIXELS := 48.0
-## The focal length in pixels at 1080p with a vertical field of view of 75 degrees.
-const REFERENCE_FOCAL_LENGTH := 703.7
 const VIEW_NAMES: Array[String] = ["single", "ring", "hemisphere", "sphere", "rows"]
 
 var model: String
@@ -23,10 +18,6 @@ var distance: float
 var scale: float
 ## How many triangles the game draws for the model just before the switch. 0 in an old cache.
 var triangles: int
-## How much the silhouette changes on a walk around the model, from 0 to 1.
-var variation: float
-## The overlap error that the baker expects at the switch, if a quality chose the billboard. Otherwise 0.
-var expected_error: float
 var views: Views
 ## How many frames each row has, from the lowest up. A ring is one row, and its top another.
 var rows := PackedInt32Array()
@@ -34,7 +25,6 @@ var grid: int
 var page: int
 ## Occlusion, roughness, metal and the lit fraction, for a page with no map of them.
 var material := Color(1, 1, 0, 1)
-var outline := PackedVector2Array()
 var frames: Array[Frame] = []
 ## The packed silhouettes and lighting by view direction (docs/cache-format.md). Empty in an old cache.
 var sides := PackedByteArray()
@@ -51,8 +41,6 @@ class Frame:
 	var cutoff: float
 	## What black and white in the depth map stand for, in metres towards the camera.
 	var depth: Vector2
-	## How many frames its row has, and how many the next above.
-	var row_sizes: Vector2i
 
 	## Right, up, and towards the camera.
 	func basis() -> Basis:
@@ -65,8 +53,6 @@ func _init(json: Dictionary, fields: Fields, page_sizes: Array[Vector2i]) -> voi
 	scale = fields.number(json, "scale")
 	scale = scale if scale > 0 else 1.0
 	triangles = fields.integer(json, "triangles", 0, Fields.MAX_INTEGER)
-	variation = fields.number(json, "variation")
-	expected_error = fields.number(json, "expectedError")
 	var box := fields.numbers(json, "bounds", 6)
 	bounds = AABB(Vector3(box[0], box[1], box[2]), Vector3.ZERO).expand(Vector3(box[3], box[4], box[5]))
 	var kind := VIEW_NAMES.find(fields.text(json, "views"))
@@ -83,14 +69,13 @@ func _init(json: Dictionary, fields: Fields, page_sizes: Array[Vector2i]) -> voi
 		var shares := fields.numbers(json, "material", 4)
 		material = Color(shares[0], shares[1], shares[2], shares[3])
 		fields.require(material == material.clamp(), "material")
-	if fields.bad_key.is_empty():
-		_place_in_rows(fields)
-	for corner: Variant in fields.list(json, "outline"):
-		var xy := fields.to_numbers(corner, "outline", 2)
-		outline.append(Vector2(xy[0], xy[1]))
+	if fields.bad_key.is_empty() and views == Views.ROWS:
+		_check_rows_rise(fields)
+	# Cards are quads, but every reader refuses the same manifests.
+	var outline := fields.list(json, "outline")
 	fields.require(outline.size() <= MAX_CORNERS, "outline")
-	if outline.size() < 3 and not frames.is_empty():
-		outline = _around_quads()
+	for corner: Variant in outline:
+		fields.to_numbers(corner, "outline", 2)
 	var packed := fields.text(json, "sides")
 	if not packed.is_empty():
 		sides = Marshalls.base64_to_raw(packed)
@@ -105,11 +90,6 @@ func sides_header() -> PackedFloat32Array:
 ## The side of one texel, in metres.
 func texel() -> float:
 	return frames[0].quad.size.y / frames[0].rect.size.y
-
-
-## One frame is enough beyond x metres, and beyond y times the instance's scale.
-static func far_distances(switch: float, box: AABB) -> Vector2:
-	return Vector2(FAR_SWITCHES * switch, box.get_longest_axis_size() * REFERENCE_FOCAL_LENGTH / FAR_PIXELS)
 
 
 ## The point that the card turns about. One view turns about the origin, where a trunk stands,
@@ -164,14 +144,11 @@ func _read_rows(json: Dictionary, fields: Fields) -> PackedInt32Array:
 	return sizes
 
 
-func _place_in_rows(fields: Fields) -> void:
+func _check_rows_rise(fields: Fields) -> void:
 	var first := 0
-	for row in rows.size():
-		if views == Views.ROWS and row > 0:
-			fields.require(frames[first].pitch > frames[first - 1].pitch, "pitch")
-		for frame: Frame in frames.slice(first, first + rows[row]):
-			frame.row_sizes = Vector2i(rows[row], rows[row + 1] if row + 1 < rows.size() else 0)
-		first += rows[row]
+	for size in rows.slice(0, -1):
+		first += size
+		fields.require(frames[first].pitch > frames[first - 1].pitch, "pitch")
 
 
 func _has_all_frames() -> bool:
@@ -184,10 +161,3 @@ func _has_all_frames() -> bool:
 				total += size
 			return not rows.is_empty() and rows[0] >= 1 and total == frames.size()
 	return grid >= 2 and frames.size() == grid * grid
-
-
-func _around_quads() -> PackedVector2Array:
-	var all := frames[0].quad
-	for frame in frames:
-		all = all.merge(frame.quad)
-	return [all.position, Vector2(all.end.x, all.position.y), all.end, Vector2(all.position.x, all.end.y)]

@@ -28,7 +28,7 @@ var _small_size: float
 var _drawn: Dictionary[Kind, Drawn] = {}
 ## Each page's stages, from the nearest.
 var _pages: Dictionary[int, Array] = {}
-## Ranges are measured to the centre of an instance's box, so all instances get this one.
+## Ranges are measured to the centre of an instance's box, so all instances that have a range get this one.
 var _box: AABB
 
 
@@ -134,8 +134,7 @@ func _describe(kind: Kind) -> Drawn:
 	if _atlas != null and _atlas.has_billboard(kind.id):
 		drawn.entry = _atlas.get_entry(kind.id)
 		drawn.size = drawn.entry.bounds.get_longest_axis_size()
-		box = box.merge(drawn.entry.reach)
-	drawn.extent = Extent.new(box)
+	drawn.extent = Extent.new(box, box.merge(drawn.entry.reach) if drawn.entry != null else box)
 	drawn.extent.update(kind.transforms, 0, kind.size())
 	drawn.distance = _find_distance(drawn)
 	if kind.model != null and drawn.distance > 0:
@@ -271,7 +270,7 @@ func _show_models(drawn: Drawn, end: float, cross_fade: float) -> void:
 	for batch in drawn.models:
 		batch.set_fade(fade.x, fade.y)
 		batch.set_detail(_lod_bias, drawn.extent.largest_scale, lossless_until)
-		batch.show_between(_box, 0, minf(end, _cull_distance(drawn)))
+		batch.show_until(drawn.extent.models, _box, minf(end, _cull_distance(drawn)))
 
 
 ## Where a kind starts to fade out, or 0 if it never does.

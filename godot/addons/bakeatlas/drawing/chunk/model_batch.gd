@@ -15,6 +15,9 @@ var _takes_linear: bool
 var _variant := Vector3.ZERO
 ## Casts the shadows of a fading copy, whose fade would use the distance to the light in a shadow pass.
 var _shadow_batch: ModelBatch
+## The engine measures a range to the centre of the box that it culls by. So this instance, which is on no layer, has the
+## chunk's box and the range, and hides the models as their visibility parent.
+var _gate: RID
 
 
 func _init(target: Target, kind: Kind, part: int) -> void:
@@ -31,6 +34,11 @@ func _init(target: Target, kind: Kind, part: int) -> void:
 		_place = Transform3D.FLIP_X
 		RenderingServer.instance_set_transform(_instance, _place)
 	add_rows(kind, 0)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and _gate.is_valid():
+		RenderingServer.free_rid(_gate)
 
 
 func add_rows(kind: Kind, first: int) -> void:
@@ -52,10 +60,21 @@ func remove_row(kind: Kind, row: int) -> void:
 		_shadow_batch.remove_row(kind, row)
 
 
-func show_between(box: AABB, begin: float, end: float) -> void:
-	super(box, begin, end)
+## Draws up to [param end] metres from the centre of [param chunk_box], and is culled by its own [param box].
+func show_until(box: AABB, chunk_box: AABB, end: float) -> void:
+	show_between(box, 0, INF if end > 0 else 0.0)
+	_caster.set_range(_scenario, chunk_box.get_center(), 0, end)
+	if end < INF and not _gate.is_valid():
+		_gate = _make_instance(_target)
+		RenderingServer.instance_set_layer_mask(_gate, 0)
+		RenderingServer.instance_geometry_set_cast_shadows_setting(_gate, RenderingServer.SHADOW_CASTING_SETTING_OFF)
+		RenderingServer.instance_geometry_set_flag(_gate, RenderingServer.INSTANCE_FLAG_USE_BAKED_LIGHT, false)
+		RenderingServer.instance_set_transform(_gate, _place)
+	if _gate.is_valid():
+		_set_range(_gate, chunk_box, end, INF)
+		RenderingServer.instance_set_visibility_parent(_instance, _gate if end < INF else RID())
 	if _shadow_batch != null:
-		_shadow_batch.show_between(box, begin, end)
+		_shadow_batch.show_until(box, chunk_box, end)
 
 
 func place(scenario: RID, transform: Transform3D) -> void:

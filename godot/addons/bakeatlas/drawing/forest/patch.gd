@@ -94,7 +94,7 @@ func _find_kind(key: Vector3i, species: Species) -> Kind:
 
 
 func _draw_models(group: Group, species: Species, fade_out: float) -> void:
-	var extent := Extent.new(species.model.get_bounds())
+	var extent := Extent.new(species.model.get_bounds(), species.box)
 	extent.update(group.kind.transforms, 0, group.kind.size())
 	var lossless_until := 0.0
 	if species.entry != null:
@@ -103,6 +103,6 @@ func _draw_models(group: Group, species: Species, fade_out: float) -> void:
 		var batch := ModelBatch.new(plan.style.target, group.kind, part)
 		batch.set_fade(fade_out, fade_out * Drawing._FADE_OUT_SHARE)
 		batch.set_detail(plan.style.lod_bias, extent.largest_scale, lossless_until)
-		batch.show_between(extent.box, 0, INF)
+		batch.show_until(extent.models, extent.box, INF)
 		species.mesh_copies[Vector2i(part, int(fade_out > 0))] = batch.get_mesh()
 		group.batches.append(batch)
