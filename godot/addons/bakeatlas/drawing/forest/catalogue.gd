@@ -4,13 +4,11 @@ extends RefCounted
 
 const Batch := preload("../chunk/batch.gd")
 const Contents := preload("contents.gd")
+const Extent := preload("../chunk/extent.gd")
 const InstanceBuffer := preload("../instance_buffer.gd")
 const MeshLevels := preload("../mesh_levels.gd")
 const Objects := preload("objects.gd")
 const Species := preload("species.gd")
-
-## The colour of a billboard that has none, and does not fade.
-const _PLAIN: PackedFloat32Array = [1, 1, 1, 0]
 
 var objects := Objects.new()
 var species: Array[Species] = []
@@ -57,28 +55,12 @@ func pack(handles: PackedInt32Array) -> Contents:
 	var contents := Contents.new()
 	contents.edition = edition
 	contents.handles = handles.duplicate()
-	var largest: Dictionary[Species, float] = {}
-	for handle in handles:
-		var block := objects.get_block(handle)
-		var own := species[block.species[handle % Objects.ROWS]]
-		var transform := block.transforms[handle % Objects.ROWS]
-		var scale := MeshLevels.largest_scale(transform.basis)
-		contents.box = contents.box.merge(transform * own.box) if largest else transform * own.box
-		if scale > largest.get(own, -1.0):
-			largest[own] = scale
-		if own.size * scale < small_size:
-			contents.small.append(handle)
-		elif own.entry == null:
-			contents.models.append(handle)
-		else:
-			append_row(contents.rows, own, transform, block.colors[handle % Objects.ROWS] if block.colors else Color.WHITE, 0)
-	for own in largest:
-		if own.entry == null:
-			continue
-		if not atlas.is_page_ready(own.entry.page):
+	var groups := objects.by_species(handles)
+	for number in groups:
+		var entry := species[number].entry
+		if entry != null and not atlas.is_page_ready(entry.page):
 			return null
-		contents.far_distance = maxf(contents.far_distance, maxf(own.entry.get_far_distance(), own.switch_distance) * largest[own])
-		contents.has_impostors = contents.has_impostors or own.switch_distance < own.entry.get_far_distance()
+		_pack_species(species[number], groups[number], contents)
 	for page in contents.rows:
 		# A copy has no spare capacity.
 		contents.rows[page] = contents.rows[page].slice(0)
@@ -88,15 +70,39 @@ func pack(handles: PackedInt32Array) -> Contents:
 	return contents
 
 
-## Appends one billboard to its page's buffer, which has colours and custom data.
-func append_row(rows: Dictionary[int, PackedFloat32Array], own: Species, transform: Transform3D, color: Color, fade_out: float) -> void:
-	if not rows.has(own.entry.page):
-		rows[own.entry.page] = PackedFloat32Array()
-	var buffer := rows[own.entry.page]
-	buffer.append_array(InstanceBuffer._rows(transform))
-	if color == Color.WHITE and fade_out == 0:
-		buffer.append_array(_PLAIN)
-	else:
-		color = color.srgb_to_linear() if _is_linear else color
-		buffer.append_array([color.r, color.g, color.b, fade_out])
-	buffer.append_array(own.custom_data)
+## Appends billboards to their page's buffer, which has colours and custom data.
+func append_rows(
+	rows: Dictionary[int, PackedFloat32Array], own: Species, handles: PackedInt32Array, transforms: Array[Transform3D], fade_out: float
+) -> void:
+	var buffer: PackedFloat32Array = rows.get_or_add(own.entry.page, PackedFloat32Array())
+	var data := InstanceBuffer.custom_data(own.entry.index, 0, 0, true)
+	var rest := PackedFloat32Array([1, 1, 1, fade_out, data.r, data.g, data.b, data.a])
+	var is_colored := own.is_colored
+	for row in handles.size():
+		if is_colored:
+			var color := objects.get_color(handles[row])
+			color = color.srgb_to_linear() if _is_linear else color
+			for channel in 3:
+				rest[channel] = color[channel]
+		buffer.append_array(InstanceBuffer._rows(transforms[row]))
+		buffer.append_array(rest)
+
+
+func _pack_species(own: Species, handles: PackedInt32Array, contents: Contents) -> void:
+	var transforms := objects.get_transforms(handles)
+	var extent := Extent.new(own.box, own.box)
+	extent.update(transforms, 0, transforms.size())
+	contents.add_box(extent.box)
+	if small_size > 0:
+		for row: int in range(handles.size() - 1, -1, -1):
+			if own.size * MeshLevels.largest_scale(transforms[row].basis) < small_size:
+				contents.small.append(handles[row])
+				handles.remove_at(row)
+				transforms.remove_at(row)
+	if own.entry == null:
+		contents.models.append_array(handles)
+		return
+	contents.far_distance = maxf(contents.far_distance, maxf(own.entry.get_far_distance(), own.switch_distance) * extent.largest_scale)
+	contents.has_impostors = contents.has_impostors or own.switch_distance < own.entry.get_far_distance()
+	if handles:
+		append_rows(contents.rows, own, handles, transforms, 0)

@@ -28,10 +28,13 @@ var models := PackedInt32Array()
 var small := PackedInt32Array()
 
 
+func add_box(other: AABB) -> void:
+	if other != AABB():
+		box = box.merge(other) if box != AABB() else other
+
+
 func include(part: Contents) -> void:
-	if part.handles.is_empty() and part.parts.is_empty():
-		return
-	box = box.merge(part.box) if parts else part.box
+	add_box(part.box)
 	far_distance = maxf(far_distance, part.far_distance)
 	has_impostors = has_impostors or part.has_impostors
 	row_count += part.row_count

@@ -24,7 +24,6 @@ var _billboards: Array[Batch] = []
 
 ## The models that share their MultiMeshes.
 class Group:
-	var kind: Kind
 	var batches: Array[ModelBatch] = []
 	## All that the batches were made from.
 	var source: Array
@@ -35,24 +34,19 @@ func _init(new_plan: Plan, catalogue: Catalogue, old: Patch) -> void:
 	plan = new_plan
 	var whole := Contents.new()
 	plan.contents.join_into(whole)
+	var large := whole.models
 	if plan.near:
+		# The finished buffers hold the near objects too.
 		whole.rows.clear()
-		_add_objects(plan.contents.handles, catalogue, whole)
-	else:
-		# Contents that took several frames to gather may name objects that are gone.
-		_add_objects(Array(whole.models + whole.small).filter(catalogue.objects.has), catalogue, whole)
+		large = plan.contents.handles.duplicate()
+		for handle in whole.small:
+			large.erase(handle)
+	_add_objects(large, 0, catalogue, whole.rows, old)
+	if plan.fade_out > 0:
+		_add_objects(whole.small, plan.fade_out, catalogue, whole.rows, old)
 	var are_cards := plan.is_far or not plan.contents.has_impostors
 	for page in whole.rows:
 		_billboards.append(Billboards.new(plan.style.target, catalogue.atlas, page, are_cards, whole.rows[page], plan.contents.box))
-	for key in _groups:
-		var group := _groups[key]
-		var species := catalogue.species[key.x]
-		var fade_out := plan.fade_out * key.z
-		group.source = [plan.style, species.entry, fade_out, group.kind.transforms, group.kind.colors, group.kind.custom_data]
-		if old != null and old._groups.has(key) and old._groups[key].source == group.source:
-			_groups[key] = old._groups[key]
-		else:
-			_draw_models(group, species, fade_out)
 
 
 ## With an empty [param scenario] it is not drawn.
@@ -64,45 +58,57 @@ func place(scenario: RID, transform: Transform3D) -> void:
 			batch.place(scenario, transform)
 
 
-## Puts each object in a group, or in the buffers of [param whole].
-func _add_objects(handles: PackedInt32Array, catalogue: Catalogue, whole: Contents) -> void:
-	for handle in handles:
-		var is_small := whole.small.has(handle)
-		if is_small and plan.fade_out == 0:
-			continue
-		var block := catalogue.objects.get_block(handle)
-		var row := handle % Objects.ROWS
-		var species := catalogue.species[block.species[row]]
-		var transform := block.transforms[row]
-		var color := block.colors[row] if block.colors else Color.WHITE
-		if species.entry != null and not plan.near.has(handle):
-			catalogue.append_row(whole.rows, species, transform, color, plan.fade_out if is_small else 0.0)
-		elif species.model != null:
-			var kind := _find_kind(Vector3i(block.species[row], int(transform.basis.determinant() < 0), int(is_small)), species)
-			kind.handles.append(handle)
-			kind.transforms.append(transform)
-			kind.colors.append(color)
-			kind.custom_data.append(block.custom_data[row] if block.custom_data else Kind.NO_CUSTOM_DATA)
+## Draws the models among some objects, and appends the billboards to [param rows].
+func _add_objects(
+	handles: PackedInt32Array, fade_out: float, catalogue: Catalogue, rows: Dictionary[int, PackedFloat32Array], old: Patch
+) -> void:
+	var objects := catalogue.objects
+	var groups := objects.by_species(handles)
+	for number in groups:
+		var species := catalogue.species[number]
+		var billboards := PackedInt32Array()
+		var kinds: Dictionary[bool, Kind] = {}
+		for handle in groups[number]:
+			if species.entry != null and not plan.near.has(handle):
+				billboards.append(handle)
+			elif species.model != null:
+				_add_model(handle, species, objects, kinds)
+		if billboards:
+			catalogue.append_rows(rows, species, billboards, objects.get_transforms(billboards), fade_out)
+		for kind: Kind in kinds.values():
+			var key := Vector3i(number, int(kind.is_mirrored), int(fade_out > 0))
+			var source := [plan.style, species.entry, fade_out, kind.transforms, kind.colors, kind.custom_data]
+			var before: Group = old._groups.get(key) if old != null else null
+			_groups[key] = before if before != null and before.source == source else _draw_models(kind, species, fade_out)
+			_groups[key].source = source
 
 
-func _find_kind(key: Vector3i, species: Species) -> Kind:
-	if not _groups.has(key):
-		_groups[key] = Group.new()
-		_groups[key].kind = Kind.new(species.id, species.model, key.y == 1)
-		_groups[key].kind.is_colored = species.is_colored
-	return _groups[key].kind
+## [param kinds] are by whether their objects are mirrored.
+static func _add_model(handle: int, species: Species, objects: Objects, kinds: Dictionary[bool, Kind]) -> void:
+	var transform := objects.get_transform(handle)
+	var is_mirrored := transform.basis.determinant() < 0
+	if not kinds.has(is_mirrored):
+		kinds[is_mirrored] = Kind.new(species.id, species.model, is_mirrored)
+		kinds[is_mirrored].is_colored = species.is_colored
+	var kind := kinds[is_mirrored]
+	kind.handles.append(handle)
+	kind.transforms.append(transform)
+	kind.colors.append(objects.get_color(handle))
+	kind.custom_data.append(objects.get_custom_data(handle))
 
 
-func _draw_models(group: Group, species: Species, fade_out: float) -> void:
+func _draw_models(kind: Kind, species: Species, fade_out: float) -> Group:
+	var group := Group.new()
 	var extent := Extent.new(species.model.get_bounds(), species.box)
-	extent.update(group.kind.transforms, 0, group.kind.size())
+	extent.update(kind.transforms, 0, kind.size())
 	var lossless_until := 0.0
 	if species.entry != null:
 		lossless_until = species.entry.get_switch_distance(extent.largest_scale) * plan.style.distance_scale
 	for part in species.model.meshes.size():
-		var batch := ModelBatch.new(plan.style.target, group.kind, part)
+		var batch := ModelBatch.new(plan.style.target, kind, part)
 		batch.set_fade(fade_out, fade_out * Drawing._FADE_OUT_SHARE)
 		batch.set_detail(plan.style.lod_bias, extent.largest_scale, lossless_until)
 		batch.show_until(extent.models, extent.box, INF)
 		species.mesh_copies[Vector2i(part, int(fade_out > 0))] = batch.get_mesh()
 		group.batches.append(batch)
+	return group

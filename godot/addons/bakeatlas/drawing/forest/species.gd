@@ -2,15 +2,11 @@
 @tool
 extends RefCounted
 
-const InstanceBuffer := preload("../instance_buffer.gd")
-
 var id: String
 ## Null for a species that is only ever a billboard.
 var model: BillboardModel
 ## Null while its objects are models at any distance.
 var entry: BillboardEntry
-## The floats by which an instance names that billboard.
-var custom_data: PackedFloat32Array
 ## Holds the model, and the billboard however it turns.
 var box: AABB
 ## The model's longest side.
@@ -39,8 +35,6 @@ func look_up(atlas: BillboardAtlas, mode: BillboardChunk.Mode) -> void:
 	size = box.get_longest_axis_size()
 	if entry == null:
 		return
-	var data := InstanceBuffer.custom_data(entry.index, 0, 0, true)
-	custom_data = [data.r, data.g, data.b, data.a]
 	box = box.merge(entry.reach)
 	size = entry.bounds.get_longest_axis_size()
 	switch_distance = entry.get_switch_distance() if model != null and mode == BillboardChunk.Mode.MIXED else 0.0
