@@ -22,6 +22,11 @@ func run() -> void:
 		build(chunk)
 		report("floor that GI changes under a chunk of %s" % BillboardChunk.Mode.find_key(mode), difference(await _settled(), bare))
 		chunk.clear()
+	var forest := BillboardForest.new()
+	forest.add("object.hut", null, [Transform3D(Basis.IDENTITY * 1.5, Vector3(0, 2.5, 0))])
+	add_child(forest)
+	await settle(forest)
+	report("floor that GI changes under a forest's billboard", difference(await _settled(), bare))
 
 
 func _settled() -> Image:

@@ -1,6 +1,12 @@
 ## Compares pictures of forests with those of scenes and of chunks, and counts what they draw.
 extends "stage.gd"
 
+const _DATA_SHADER := """shader_type spatial;
+render_mode unshaded;
+varying vec3 data;
+void vertex() { data = INSTANCE_CUSTOM.rgb; }
+void fragment() { ALBEDO = data; }"""
+
 var _forest: BillboardForest
 
 
@@ -8,6 +14,7 @@ func run() -> void:
 	mesh_lod_threshold = 0
 	await _looks()
 	await _life_of_the_node()
+	await _materials()
 	await _lenses()
 	await _small_things()
 	await _merging()
@@ -107,6 +114,27 @@ func _life_of_the_node() -> void:
 	get_tree().paused = false
 
 
+func _materials() -> void:
+	_plant("pine", NOWHERE)
+	_forest.add("object.pine", null, ORIGIN)
+	_forest.distance_scale = 100
+	aim(40, 20)
+	# In the mod's cache the pine is a hut.
+	for cache: String in ["res://modded.cache", CACHE]:
+		BillboardMesh.use_cache(cache)
+		var wanted := await _shoot_instead(BillboardAtlas.open(cache).create_instance("object.pine"))
+		report("a forest without models, after a swap to " + cache, difference(await _shoot_settled(), wanted))
+	var material := ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = _DATA_SHADER
+	var cube := BoxMesh.new()
+	cube.material = material
+	_forest.clear()
+	_forest.set_object_custom_data(_forest.add_object("", BillboardModel.from_mesh(cube), Transform3D.IDENTITY), Color.BLUE)
+	var image := await _shoot_settled()
+	report("blue that custom data gives a forest's model", mean(image, 2) - mean(image, 0))
+
+
 func _lenses() -> void:
 	_plant("hut")
 	_aim_at_share(0.98)
@@ -158,7 +186,7 @@ func _merging() -> void:
 	camera.set_perspective(75, 0.5, 4000)
 	camera.position = Vector3(0, 10, 0)
 	var draws: Array[float] = []
-	for radius: int in [40, 80]:
+	for radius: int in [60, 120]:
 		var places: Array[Transform3D] = []
 		for x: int in range(-radius, radius):
 			for z: int in range(-radius, radius):

@@ -33,6 +33,8 @@ func run() -> void:
 	other_view.add_child(_second)
 	size = Vector2i(8, 1080)
 	_forest.atlas = atlas
+	# The rocks are then small things, which are kept apart, but never far enough to fade.
+	_forest.far_distance = 50000
 	add_child(other_view)
 	add_child(_forest)
 	for number in _ROUNDS:

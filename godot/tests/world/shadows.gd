@@ -6,6 +6,19 @@ func run() -> void:
 	light_by(OmniLight3D.new())
 	for id: String in ["object.oak", "relit.oak"]:
 		await _still_shadows(id)
+	await _forest_shadows()
+
+
+func _forest_shadows() -> void:
+	var forest := BillboardForest.new()
+	forest.add("object.oak", model("oak"), ORIGIN)
+	add_child(forest)
+	for casts: bool in [true, false]:
+		forest.cast_shadows = casts
+		await settle(forest)
+		await shoot()
+		var triangles := get_render_info(RENDER_INFO_TYPE_SHADOW, RENDER_INFO_PRIMITIVES_IN_FRAME)
+		report("triangles in a lamp's shadow of a far forest, with cast_shadows %s" % casts, triangles)
 
 
 func _still_shadows(id: String) -> void:
