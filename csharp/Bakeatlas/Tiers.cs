@@ -13,23 +13,45 @@ internal static class Tiers
     /// <summary>In pixels, at 1080 lines and a vertical field of view of 75 degrees.</summary>
     private const float FocalLength = 703.7f;
 
-    /// <summary>The card takes over at this many times the entry's distance, if the model is also no larger than this on screen.</summary>
-    private const float CardSwitches = 1.5f, CardPixels = 60;
+    /// <summary>The card takes over once the model is this many pixels long, but no sooner than this many times its switch distance.</summary>
+    private const float CardPixels = 60, CardSwitches = 1.5f;
 
-    /// <summary>A triangle of a model costs as much as this many pixels of the square around its impostor.</summary>
-    private const float PixelsATriangle = 10;
+    /// <summary>A card's frame can be half a step off, which may move the model's near side by no more than this many pixels.</summary>
+    private const float ParallaxPixels = 10;
+
+    /// <summary>A triangle of the model costs as much as this much of an impostor's square on the screen.</summary>
+    private const float PixelsATriangle = 2.5f;
 
     /// <summary>From where the card alone draws it.</summary>
-    public static float CardDistance(Entry entry) =>
-        entry.Views == Views.One ? 0 : Math.Max(CardSwitches * entry.Distance / entry.Scale, LongestSide(entry) * FocalLength / CardPixels);
+    public static float CardDistance(Entry entry)
+    {
+        if (entry.Views == Views.One)
+        {
+            return 0;
+        }
+        int around = entry.Views switch
+        {
+            Views.Rows => entry.Rows[0],
+            Views.Ring => entry.Frames.Count - (entry.Top ? 1 : 0),
+            _ => 4 * (entry.Grid - 1),
+        };
+        Vector3 size = entry.Bounds.Max - entry.Bounds.Min;
+        float parallax = Math.Max(size.X, size.Z) / 2 * MathF.Sin(MathF.PI / Math.Max(around, 2));
+        float pixel = Math.Max(LongestSide(entry) / CardPixels, parallax / ParallaxPixels);
+        return Math.Max(CardSwitches * entry.Distance / entry.Scale, pixel * FocalLength);
+    }
 
-    /// <summary>Where the model ends.</summary>
+    /// <summary>Where the model ends. It stays until the card if it costs less than its impostor would, on average over the ground in between.</summary>
     public static float SwitchDistance(Entry entry)
     {
-        float distance = entry.Distance / entry.Scale;
-        float pixels = LongestSide(entry) * FocalLength / distance;
-        bool isCheap = entry.Triangles > 0 && entry.Triangles * PixelsATriangle < pixels * pixels;
-        return isCheap ? Math.Max(distance, CardDistance(entry)) : distance;
+        float near = entry.Distance / entry.Scale, far = CardDistance(entry);
+        if (entry.Triangles == 0 || near <= 0 || far <= near)
+        {
+            return near;
+        }
+        float pixels = LongestSide(entry) * FocalLength;
+        float meanSquare = pixels * pixels * 2 * MathF.Log(far / near) / ((far * far) - (near * near));
+        return entry.Triangles * PixelsATriangle < meanSquare ? far : near;
     }
 
     private static float LongestSide(Entry entry)

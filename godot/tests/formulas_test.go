@@ -12,6 +12,7 @@ import (
 
 	"github.com/bakeatlas/bakeatlas/internal/testing/formula"
 	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
+	"github.com/bakeatlas/bakeatlas/internal/testing/manifests"
 )
 
 // shaderCopies read a case's numbers from v, and write their results to r. They can call what the
@@ -30,23 +31,45 @@ var shaderCopies = map[formula.Copy]string{
 		float fresnel = mix(f0, 1.0, schlick(dot(sun, halfway))) * energy_compensation(vec3(f0), view.z, v[1]).x;
 		float diffuse = burley(mean_cosine(n, sun), mean_cosine(n, view), dot(sun, halfway), v[1]);
 		r[0] = PI * (v[0] * (1.0 - v[2]) * diffuse + fresnel * ggx(n, sun, view, halfway, v[1]));`,
-	// From a frame's own direction, that frame has all the weight.
-	{File: "octahedral", Columns: "frame", Tolerance: 0.005}: `
-		Entry entry; entry.views = VIEWS_HEMISPHERE + int(v[0]); entry.count = int(v[1]);
-		vec2 around = vec2(v[3], v[5] + 1e-9);
-		Choice choice = choose_on_grid(entry, normalize(around), vec2(v[4], length(around)));
-		r[0] = dot(vec3(choice.frames), choice.weights);`,
 	{File: "between_rows", Tolerance: 0.001}: `
-		Choice choice = choose_between_rows(Row(0, 6, 0.0, 0.0), Row(6, 3, 0.0, 1.0), v[0] / 360.0, v[1], vec2(0.0));
+		Choice choice = choose_between_rows(Row(0, 6.0, 0.0, 0.0, false), Row(6, 3.0, 0.0, 1.0, false), v[0] / 360.0, v[1], 0.0);
 		for (int i = 0; i < 9; i++) { r[i] = dot(vec3(equal(choice.frames, ivec3(i))), choice.weights); }`,
 	{File: "camera_axes", Tolerance: 1e-4}: `
-		mat3 axes = view_basis(level(v[0]).xz, level(v[1]).xz);
+		mat3 axes = view_basis(v[0] / 360.0, radians(v[1]));
 		for (int i = 0; i < 9; i++) { r[i] = axes[i / 3][i % 3]; }`,
-	{File: "instance_buffer", Columns: "index"}: `r[0] = float(entry_place(vec4(v[27], v[28], v[29], v[30])) / ENTRY_TEXELS);`,
+	{File: "instance_buffer", Columns: "index"}: `r[0] = float(entry_place(vec4(v[27], v[28], v[29], v[30])));`,
 }
 
 // scriptCopies read a case's numbers from v, and return their results.
 var scriptCopies = map[formula.Copy]string{
+	{File: "tiers", Tolerance: 0.01}: `
+	var sprite = read_cache("ring_with_top").sprite
+	sprite.bounds = AABB(Vector3.ZERO, Vector3(v[0], v[1], v[0]))
+	sprite.rows[0] = int(v[2])
+	sprite.distance = v[3]
+	sprite.scale = v[4]
+	sprite.triangles = int(v[5])
+	var tiers = load(DRAWING + "tiers.gd")
+	return [tiers.switch_distance(sprite), tiers.card_distance(sprite)]`,
+	// A point of the picture has the same place in the box of every side, so the addon goes from where it is drawn to the picture.
+	{File: "sides", Columns: "red green blue x y", Tolerance: 1e-3}: `
+	var cache = read_cache("sides")
+	var sides = load(DRAWING + "sides.gd").new(cache.sprite)
+	var baked = cache.sprite.frames[0]
+	var seen = cache.sprite.Frame.new()
+	seen.yaw = deg_to_rad(v[0])
+	seen.pitch = deg_to_rad(v[1])
+	seen.quad = Rect2(v[13], v[14], 0, 0)
+	var light = cache.light.merged({
+		&"baked_to_sun": Basis.from_euler(Vector3(-v[3], v[2], 0) * PI / 180).z,
+		&"baked_sun": Vector3.ONE * v[4], &"baked_sky": Vector3.ONE * v[5], &"baked_shadows": v[6]}, true)
+	var gain = sides.baked_color(seen, light) / sides.baked_color(baked, cache.light)
+	var point = sides.place_in_box(seen)
+	var box = sides.place_in_box(baked)
+	return [
+		gain.r, gain.g, gain.b,
+		remap(point.r, box.r, box.b, baked.quad.position.x, baked.quad.end.x),
+		remap(point.a, box.a, box.g, baked.quad.position.y, baked.quad.end.y)]`,
 	{File: "camera_axes", Tolerance: 1e-5}: `
 	var frame = load(DRAWING + "cache/sprite.gd").Frame.new()
 	frame.yaw = deg_to_rad(v[0])
@@ -75,6 +98,10 @@ void fragment() {
 }`
 
 const formulaScript = `const DRAWING = "res://addons/bakeatlas/drawing/"
+static func read_cache(name):
+	var file = load(DRAWING + "cache/cache_file.gd").new(%q.path_join(name + ".cache"))
+	file.parse()
+	return {"sprite": file.billboards.values()[0], "light": file.light}
 static func compute(v):%s
 `
 
@@ -91,8 +118,9 @@ func TestTheAddonsFormulasGiveTheExpectedNumbers(t *testing.T) {
 	for c, body := range shaderCopies {
 		jobs = append(jobs, job{fmt.Sprintf(formulaShader, body), true, c.Rows(t), len(c.Want(t)[0]), c})
 	}
+	caches := filepath.Dir(manifests.Write(t).Paths[0])
 	for c, body := range scriptCopies {
-		jobs = append(jobs, job{Code: fmt.Sprintf(formulaScript, body), Rows: c.Rows(t), copy: c})
+		jobs = append(jobs, job{Code: fmt.Sprintf(formulaScript, caches, body), Rows: c.Rows(t), copy: c})
 	}
 	text, err := json.Marshal(jobs)
 	must(t, err)

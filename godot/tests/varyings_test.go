@@ -28,8 +28,8 @@ func TestEveryShaderFitsTheVaryingsOfAPhone(t *testing.T) {
 		t.Fatalf("a mat3 and two floats were not counted as 5:\n%s", output)
 	}
 	counts := regexp.MustCompile(`varyings (\S+) (\d+)`).FindAllStringSubmatch(output, -1)
-	if len(counts) != len(g.cache.Manifest.Billboards) {
-		t.Fatalf("want a count for each billboard:\n%s", output)
+	if len(counts) < 6 {
+		t.Fatalf("want a count for each of the four cards, and for both rings' impostors:\n%s", output)
 	}
 	for _, count := range counts {
 		own, err := strconv.Atoi(count[2])

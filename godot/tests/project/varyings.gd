@@ -12,7 +12,10 @@ func _initialize() -> void:
 	for path in OS.get_cmdline_user_args():
 		var atlas := BillboardAtlas.open(path)
 		for id in atlas.get_ids():
-			print("varyings ", id, " ", room - _room(atlas.get_material(atlas.get_entry(id).page).shader.code))
+			var material := atlas.get_material(atlas.get_entry(id).page)
+			while material != null:
+				print("varyings ", id, " ", room - _room(material.shader.code))
+				material = material.next_pass
 	quit()
 
 

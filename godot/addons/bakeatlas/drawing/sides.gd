@@ -13,6 +13,8 @@ const PITCH_STEP := PI / 6
 ## A row for each yaw, and the first once more, so that the filter blends round the circle.
 const CELL_SIZE := Vector2i(36, YAWS + 1)
 const LEAST_WIDTH := 0.01
+## Less than any that a byte can hold, but not 0.
+const LEAST_HEIGHT := 0.005
 
 var cell: Image
 var foot: Vector3
@@ -37,7 +39,7 @@ func place_in_box(frame: Sprite.Frame) -> Color:
 	var along := side.y - floorf(side.y)
 	var bulge := _signed(Vector2(side.x, floorf(side.y)), Texel.GLOW).w
 	var sizes := _signed(side, Texel.SIZE)
-	var box := Vector2(sizes.x * (1 + 4 * along * (1 - along) * bulge), sizes.w).maxf(LEAST_WIDTH / 2).max(Vector2(LEAST_WIDTH, 0))
+	var box := Vector2(sizes.x * (1 + 4 * along * (1 - along) * bulge), sizes.w).max(Vector2(LEAST_WIDTH, LEAST_HEIGHT))
 	var shift := _signed(side, Texel.ORIGIN) * size
 	var stand := foot * frame.basis()
 	var origin := Vector2(stand.x + shift.x, stand.y + shift.y)

@@ -14,8 +14,8 @@ const srgbByte = (linear) => toSRGB[Math.round(clamp(linear, 0, 1) * linearSteps
 const dielectricReflectance = 0.04;
 
 /** What rounding can take off a unit normal's squared length: to the five bits of a block, or to eight. */
-const roundingVariance = 0.08;
-const roundingVarianceOf = (page) => (page.coarseNormals ? roundingVariance : (2 * Math.sqrt(3)) / 255);
+const coarseRoundingVariance = 0.08;
+const roundingVarianceOf = (page) => (page.coarseNormals ? coarseRoundingVariance : (2 * Math.sqrt(3)) / 255);
 
 /** The engine fades reflections out where this is below 1. */
 const shineOf = (sky) => 8 * dot(sky, [0.3, 0.59, 0.11]);

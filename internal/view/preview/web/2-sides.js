@@ -1,5 +1,5 @@
 // Reads how a model looks from a side, by the formulas of docs/cache-format.md, as the addon's
-// sides.gdshaderinc and response.gdshaderinc do.
+// sides.gd and sides.gdshaderinc do.
 
 const sideYaws = 8, sidePitches = 4, sidePitchStep = 30, texelsPerSide = 9, sidesHeaderBytes = 16;
 const leastSideWidth = 0.01;

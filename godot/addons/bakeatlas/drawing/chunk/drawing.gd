@@ -10,7 +10,7 @@ const Zoom := preload("../zoom.gd")
 
 ## Kinds switch together if their distances are within this ratio, which bounds the MultiMeshes made.
 const _STAGE_RATIO := 1.5
-## Small things fade out over this share of their distance. world.gdshaderinc has the same number.
+## Small things fade out over this share of their distance. instance.gdshaderinc has the same number.
 const _FADE_OUT_SHARE := 0.2
 ## Compatibility keeps an instance's colour and custom data as 16-bit floats, which overflow soon after this.
 const _MAX_METRES := 60000.0
