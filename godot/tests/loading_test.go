@@ -28,7 +28,7 @@ func TestAnAtlasLoadsInTheBackgroundOrWhenItIsNeeded(t *testing.T) {
 	tiny := small[slices.IndexFunc(small, func(path string) bool { return filepath.Base(path) == "one_view.cache" })]
 	output := newProject(t).Script(t, godottest.Headless, "loading.gd", path, other, tiny, withPicturesCutShort(t, tiny))
 	for _, want := range []string{
-		"at once: false []", "tint: (1.0, 0.0, 0.0, 1.0)", "only the page asked for: true",
+		"shaders of a page, from a thread: 2", "at once: false []", "tint: (1.0, 0.0, 0.0, 1.0)", "only the page asked for: true",
 		fmt.Sprintf("loaded: %d billboards, %d pages", len(sample.Manifest.Billboards), len(sample.Manifest.Pages)),
 		"icon of the old file: true", "missing: File not found", "the page asked about is first: true", "dropped while loading: true",
 		"repaired: File corrupt, then OK", "changed or cut files: most refused true, misread 0",

@@ -195,7 +195,7 @@ func get_mesh(page: int) -> Mesh:
 		_report_missing("billboards on page", str(page))
 		return null
 	var mesh := _contents.get_page(page).get_mesh()
-	_loader.set_ready(page)
+	_loader.set_ready(page, loaded.has_connections())
 	return mesh
 
 

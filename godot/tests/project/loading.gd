@@ -11,6 +11,7 @@ var _follower: BillboardMesh
 
 func _initialize() -> void:
 	var paths := OS.get_cmdline_user_args()
+	_make_shaders_on_a_thread(paths[0])
 	await _replace_the_file(paths[0], paths[1])
 	await _load_in_the_background(paths[0])
 	_repair(paths[1])
@@ -23,6 +24,18 @@ func _initialize() -> void:
 	await process_frame
 	print("quits while loading: ", not _kept.is_page_ready(1))
 	quit()
+
+
+## The main thread waits meanwhile, as it may for a game's own workers.
+func _make_shaders_on_a_thread(path: String) -> void:
+	var atlas := BillboardAtlas.open(path)
+	var most := 0
+	for id in atlas.get_ids():
+		var thread := Thread.new()
+		thread.start(atlas._contents.get_page(atlas.get_entry(id).page).get_shaders)
+		var shaders: Array[Shader] = thread.wait_to_finish()
+		most = maxi(most, shaders.size())
+	print("shaders of a page, from a thread: ", most)
 
 
 func _replace_the_file(path: String, other: String) -> void:

@@ -57,8 +57,8 @@ const float SHADOW_BIAS_TEXELS = 1.5;
 
 // The part of the dither's range that this tier draws.
 varying flat vec2 dither_range;
-// How far towards the sun its shadows are looked up, and what the model's own shadow leaves of it.
-varying vec2 past_caster_and_shade;
+// How far towards the sun its shadows are looked up, what the model's own shadow leaves of it, and its normals' tilt.
+varying vec3 past_shade_and_tilt;
 #ifdef RELIT
 varying flat mat3 normal_to_view;
 varying flat vec4 entry_material;
@@ -88,7 +88,7 @@ void vertex() {
 #endif
 	VERTEX = vec3(0.0);
 	NORMAL = vec3(0.0, 0.0, 1.0);
-	past_caster_and_shade = vec2(0.0, 1.0);
+	past_shade_and_tilt = vec3(0.0, 1.0, 0.0);
 	if (dither_range.x < dither_range.y) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 		vec3 eye_offset = vec3(0.0); // This renderer has no EYE_OFFSET here, so both eyes get the head's rays.
@@ -117,17 +117,18 @@ void vertex() {
 			vec3 sun = normalize(sunwards);
 			vec3 plane = sun * vec3(1.0, sun.y * sun.y, 1.0);
 			float beyond = (extent(entry, plane) - dot(corner.position - entry.anchor, plane)) / max(dot(sunwards, plane), 1e-9);
-			past_caster_and_shade.x = IN_SHADOW_PASS ? 0.0 : max(beyond + CASTER_CLEARANCE.x + CASTER_CLEARANCE.y * radius, 0.0);
+			past_shade_and_tilt.x = IN_SHADOW_PASS ? 0.0 : max(beyond + CASTER_CLEARANCE.x + CASTER_CLEARANCE.y * radius, 0.0);
 #ifndef IMPOSTOR
 			VERTEX.z += IN_SHADOW_PASS ? min(beyond, 0.0) : 0.0;
 #endif
 #ifdef RELIT
-			past_caster_and_shade.y = own_shade(side, view.turns, sun, shadowed);
+			past_shade_and_tilt.y = own_shade(side, view.turns, sun, shadowed);
 #endif
 		}
 #endif
 #ifdef RELIT
 		normal_to_view = normals_to_view * view_basis(corner.turn, 0.0);
+		past_shade_and_tilt.z = corner.tilt;
 		entry_material = read_material(entry);
 #elif defined(FOLLOWS_LIGHT)
 		Response response = read_response(side, shadowed);
@@ -147,7 +148,7 @@ void vertex() {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	// This renderer looks shadows up at VERTEX, whatever LIGHT_VERTEX is.
 	POSITION = PROJECTION_MATRIX * vec4(VERTEX, 1.0);
-	VERTEX += mat3(VIEW_MATRIX) * to_sun * past_caster_and_shade.x;
+	VERTEX += mat3(VIEW_MATRIX) * to_sun * past_shade_and_tilt.x;
 #endif
 }
 
@@ -161,20 +162,21 @@ void fragment() {
 	}
 	vec3 point = VERTEX;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	point -= mat3(VIEW_MATRIX) * to_sun * past_caster_and_shade.x;
+	point -= mat3(VIEW_MATRIX) * to_sun * past_shade_and_tilt.x;
 #endif
 #ifdef IMPOSTOR
 	point = find_point(point, surface.rise - (IN_SHADOW_PASS ? SHADOW_BIAS_TEXELS : 0.0), EYE_OFFSET, PROJECTION_MATRIX);
 	DEPTH = depth_of(point, PROJECTION_MATRIX, CLIP_SPACE_FAR);
 #endif
 #ifdef MEAN_SHADOW
-	point = past_caster_and_shade.x == 0.0 ? point : VERTEX + mat3(VIEW_MATRIX) * to_sun * past_caster_and_shade.x;
+	point = past_shade_and_tilt.x == 0.0 ? point : VERTEX + mat3(VIEW_MATRIX) * to_sun * past_shade_and_tilt.x;
 #endif
 	LIGHT_VERTEX = point;
 	surface.color *= COLOR.rgb;
 #ifdef RELIT
 	vec4 material = has_material_map ? surface.material : entry_material;
-	NORMAL = normalize(normal_to_view * surface.normal + 1e-6 * VIEW);
+	NORMAL = normal_to_view * surface.normal;
+	NORMAL = normalize(NORMAL + past_shade_and_tilt.z * cross(NORMAL, cross(normalize(normal_to_view[1]), VIEW)) + 1e-6 * VIEW);
 	finish = vec3(sqrt(min(dot(surface.normal, surface.normal) + rounding_variance, 1.0)), material.a, material.g);
 	ALBEDO = surface.color;
 	AO = material.r;
@@ -217,9 +219,9 @@ void light() {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 		// A sun with shadows is added in sRGB here. For a dimmed sun to match one that lights only a share of the
 		// pixels, this power is 1 where the sun outshines the sky, and 2.2 where the sky does.
-		arriving *= pow(past_caster_and_shade.y, 1.6);
+		arriving *= pow(past_shade_and_tilt.y, 1.6);
 #else
-		arriving *= past_caster_and_shade.y;
+		arriving *= past_shade_and_tilt.y;
 #endif
 	}
 	DIFFUSE_LIGHT += arriving * burley(n_dot_l, n_dot_v, l_dot_h, roughness);

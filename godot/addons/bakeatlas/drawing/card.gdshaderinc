@@ -18,6 +18,7 @@ struct Corner {
 	vec3 position;
 	int frame;
 	float turn; // by which the picture is turned from where it was baked
+	float tilt; // by which its normals lean up, in radians
 	vec2 uv;
 	vec4 rect;
 	vec3 cutoff_level_and_spread;
@@ -57,6 +58,7 @@ Corner place_corner(Entry entry, View view, vec2 corner, float pixel, vec3 eye_o
 	Frame frame = read_frame(found.frame);
 	vec2 point = find_picture(found, frame, corner, pixel / shape.size) * shape.size;
 	found.turn = turns - frame.turns;
+	found.tilt = frame.tilt * (pitch - frame.pitch);
 
 	// The card stands upright, so that it meets the ground and its neighbours about where the model does.
 	vec2 slope = vec2(sin(pitch), cos(pitch));

@@ -20,6 +20,7 @@ varying flat vec4 weights_and_step;
 struct Corner {
 	vec3 position;
 	float turn;
+	float tilt;
 	vec3 start;
 	vec3 along;
 	vec4 frames_and_texel;
@@ -45,7 +46,7 @@ Corner place_corner(Entry entry, View view, vec2 corner, float pixel, vec3 eye_o
 	// A quad that cannot face the camera has less depth along the lines of sight.
 	float step_length = texel * max(dot(view.direction, axes[2]), 0.01) * (convergence > 0.0 ? convergence : view.scale);
 	return Corner(
-			entry.anchor + offset, 0.0, offset / texel, axes[2] + (eye_offset - offset) * convergence,
+			entry.anchor + offset, 0.0, 0.0, offset / texel, axes[2] + (eye_offset - offset) * convergence,
 			vec4(vec3(choice.frames), texel), vec4(choice.weights, step_length));
 }
 

@@ -16,10 +16,12 @@ var _background: Background
 var _pipelines: Pipelines
 var _kept: RefCounted
 var _pages_left: Array[int] = []
-## Guards the two members below it.
+## Guards the three members below it.
 var _lock := Mutex.new()
 var _ready_pages: Dictionary[int, bool] = {}
 var _wanted_page := 0
+## Not for a game that draws without waiting: the engine's threads are then left to the shaders that are on screen.
+var _compiles_ahead := true
 
 
 func _init(contents: Contents, background: Background, pipelines: Pipelines) -> void:
@@ -45,12 +47,15 @@ func ask_for(page: int) -> bool:
 	var is_ready := _ready_pages.has(page)
 	if not is_ready:
 		_wanted_page = page
+		_compiles_ahead = true
 	_lock.unlock()
 	return is_ready
 
 
-func set_ready(page: int) -> void:
+## [param is_awaited] says whether anything waits for the loading.
+func set_ready(page: int, is_awaited := true) -> void:
 	_lock.lock()
+	_compiles_ahead = _compiles_ahead and (is_awaited or _ready_pages.has(page))
 	_ready_pages[page] = true
 	_lock.unlock()
 
@@ -77,7 +82,10 @@ func _load_next_page() -> void:
 
 
 func _compile(page: int) -> void:
-	_pipelines.prepare(_contents.get_shaders(page), _finish_page.bind(page))
+	if _compiles_ahead:
+		_pipelines.prepare(_contents.get_shaders(page), _finish_page.bind(page))
+	else:
+		_finish_page(page)
 
 
 func _finish_page(page: int) -> void:

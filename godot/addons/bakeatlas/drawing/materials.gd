@@ -101,12 +101,16 @@ func make_lobe_albedo() -> ImageTexture:
 
 func get_shader(code: String) -> Shader:
 	_making_lock.lock()
-	if not _shaders.has(code):
-		_shaders[code] = Shader.new()
-		_shaders[code].code = code
-		_release_shaders_at_exit.call_deferred()
-	var shader := _shaders[code]
+	var shader: Shader = _shaders.get(code)
 	_making_lock.unlock()
+	if shader == null:
+		shader = Shader.new()
+		# This waits for the main thread if the game's code includes a file that is not loaded, so no lock is held.
+		shader.code = code
+		_making_lock.lock()
+		shader = _shaders.get_or_add(code, shader)
+		_making_lock.unlock()
+		_release_shaders_at_exit.call_deferred()
 	return shader
 
 

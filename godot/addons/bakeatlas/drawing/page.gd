@@ -10,6 +10,8 @@ const Table := preload("table.gd")
 const Uniforms := preload("uniforms.gd")
 
 const SOURCE := preload("billboard.gdshaderinc")
+## It includes these only for some pages. A thread that had to load one would wait for the main thread, which may be waiting for it.
+const OPTIONAL_SOURCES: Array[ShaderInclude] = [preload("impostor.gdshaderinc"), preload("following.gdshaderinc")]
 ## A quad's corners are numbered from the top left, in rows.
 const QUAD_INDICES: Array[int] = [0, 1, 2, 2, 1, 3]
 ## What rounding can take off a unit normal's squared length: at most for eight bits, and three quarters

@@ -14,6 +14,9 @@ const CELLS_ACROSS := 64
 const POLE_PITCH := PI * 0.49
 ## Filtering and the depth map's rounding move an edge by up to this much.
 const MARGIN_TEXELS := 1.0
+## From above a frame's pitch, a round crown shows normals that are tilted by all of the difference, and a wall by none of it.
+## One view is seen from too far off for that to help.
+const NORMAL_TILT := 0.75
 
 ## The two textures and their sizes, by the shaders' names.
 var uniforms: Dictionary[StringName, Variant] = {}
@@ -98,7 +101,7 @@ func _describe_frame(sprite: Sprite, frame: Sprite.Frame, sides: Sides) -> Packe
 	return [
 		Color(start.x, start.y, end.x, end.y),
 		sides.place_in_box(frame),
-		Color(frame.yaw / TAU, frame.pitch, frame.cutoff),
+		Color(frame.yaw / TAU, frame.pitch, frame.cutoff, 0.0 if sprite.views == Sprite.Views.SINGLE else NORMAL_TILT),
 		# A flat model has no range of depth to divide by.
 		Color(anchor_uv.x, anchor_uv.y, frame.depth.x - anchor.z, maxf(frame.depth.y - frame.depth.x, texel / 100)),
 		Color.WHITE if _is_relit else sides.baked_color(frame, _light),

@@ -32,6 +32,7 @@ struct Frame {
 	float turns; // its yaw
 	float pitch;
 	float cutoff;
+	float tilt; // the share of a change in pitch that a card's normals follow
 	vec2 anchor_uv;
 	float depth_start; // from the anchor
 	float depth_range;
@@ -98,7 +99,7 @@ int frame_in_row(Row row, float steps) {
 Frame read_frame(int place) {
 	vec4 angles = table_texel(place, 2);
 	vec4 depth = table_texel(place, 3);
-	return Frame(table_texel(place, 0), table_texel(place, 1), angles.x, angles.y, angles.z, depth.xy, depth.z, depth.w);
+	return Frame(table_texel(place, 0), table_texel(place, 1), angles.x, angles.y, angles.z, angles.w, depth.xy, depth.z, depth.w);
 }
 
 // The mean colour of a frame's side under the baked light.
