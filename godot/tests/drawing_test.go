@@ -85,7 +85,8 @@ func TestTheAddonDraws(t *testing.T) {
 			s.compactMaps(frozen(t, "bc3"), frozen(t, "png"))
 			s.game = views
 			s.rows()
-			s.oneFrame()
+			s.cards()
+			s.handover()
 			s.calm()
 			s.develop(t, newProject(t), renderer)
 			for _, c := range s.checks {
@@ -247,7 +248,7 @@ func (s *scene) relit() {
 
 func (s *scene) shadows() {
 	// With no sky a shadow is black. The object is behind the camera, which sees only the floor.
-	shadowOf := func(id, form string, sunPitch float64) *picture {
+	shadowOf := func(id, form string, sunPitch float64, pixels int) *picture {
 		floor := s.portrait(id).from(0, 90).as(form)
 		floor.Ground, floor.Light.Shadows, floor.Light.Sky = true, true, [3]float64{}
 		floor.Light.Yaw, floor.Light.Pitch = 70, sunPitch
@@ -255,24 +256,32 @@ func (s *scene) shadows() {
 		floor.Camera.Target, floor.Camera.Distance, floor.Camera.Depth = [3]float64{}, 0.15, 30
 		floor.Camera.Target[1] = -0.02
 		floor.Camera.Height *= 2
-		floor.Width, floor.Height = 96, 96
-		return s.take(floor)
+		return s.take(floor.sized(pixels))
 	}
 	isDark := func(p pixel) bool { return p.luminance() < 0.1 }
-	expectShadow := func(id string, sunPitch float64, judge func(t *testing.T, overlap float64)) {
-		ours, model := shadowOf(id, asBillboard, sunPitch), shadowOf(id, asModel, sunPitch)
-		s.expect(fmt.Sprintf("%s casts its model's shadow under a sun at %v", id, sunPitch), func(t *testing.T) {
+	// The picture's size decides which tier casts.
+	const ofCard, ofImpostor = 96, 320
+	expectShadow := func(id string, sunPitch float64, pixels int, judge func(t *testing.T, overlap float64)) {
+		ours, model := shadowOf(id, asBillboard, sunPitch, pixels), shadowOf(id, asModel, sunPitch, pixels)
+		s.expect(fmt.Sprintf("%s casts its model's shadow under a sun at %v, in %d pixels", id, sunPitch, pixels), func(t *testing.T) {
 			judge(t, compare(ours.where(isDark).blurred(), model.where(isDark).blurred()).overlap)
 		})
 	}
-	expectShadow("both.oak", 40, func(t *testing.T, overlap float64) { expectNear(t, overlap, 0, 0.15) })
-	expectShadow("both.hut", 60, func(t *testing.T, overlap float64) { expectNear(t, overlap, 0, 0.05) })
+	for _, pixels := range []int{ofCard, ofImpostor} {
+		expectShadow("both.oak", 40, pixels, func(t *testing.T, overlap float64) { expectNear(t, overlap, 0, 0.15) })
+	}
+	expectShadow("both.hut", 60, ofImpostor, func(t *testing.T, overlap float64) { expectNear(t, overlap, 0, 0.05) })
+	turned := known.Error{
+		Name: "the shadow of a hut's card misses its corners", Size: 0.054,
+		Cause: "It is the shadow of the frame that is nearest to the sun's direction",
+	}
+	expectShadow("both.hut", 60, ofCard, func(t *testing.T, overlap float64) { turned.Expect(t, overlap) })
 	for sunPitch, size := range map[float64]float64{40: 0.28, 88: 0.39} {
 		wrong := known.Error{
 			Name: fmt.Sprintf("one view's shadow has the wrong outline under a sun at %v", sunPitch), Size: size,
 			Cause: "It is the shadow of the one picture, turned towards the sun",
 		}
-		expectShadow("single.oak", sunPitch, func(t *testing.T, overlap float64) { wrong.Expect(t, overlap) })
+		expectShadow("single.oak", sunPitch, ofCard, func(t *testing.T, overlap float64) { wrong.Expect(t, overlap) })
 	}
 
 	for _, id := range []string{"relit.hut", "both.hut", "both.oak"} {

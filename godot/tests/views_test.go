@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
-	"github.com/bakeatlas/bakeatlas/internal/testing/known"
 )
 
 // bakeViews has the billboards that have to hold from near to far.
@@ -55,21 +54,10 @@ func (s *scene) rows() {
 	}
 }
 
-func (s *scene) oneFrame() {
+func (s *scene) cards() {
 	afar := func(id string) shot { return s.portrait(id).sized(48).from(200, 20) }
-	s.expectLikeModel("rows.oak covers its model with one frame", afar("rows.oak"), difference{0.15, 0.1, 0.15, 10})
-	hut, model := s.take(afar("rows.hut")), s.take(afar("rows.hut").as(asModel))
-	s.expect("rows.hut covers its model with one frame", func(t *testing.T) {
-		d := compare(hut.blurred(), model.blurred())
-		narrow := known.Error{
-			Name: "a far hut is too narrow from 20 degrees off its nearest frame", Size: 0.27,
-			Cause: "A frame does not hold the wall that it sees edge-on",
-		}
-		narrow.Expect(t, d.overlap)
-		narrow.Expect(t, d.area)
-		expectNear(t, d.brightness, 0, 0.1)
-		expectNear(t, d.colour, 0, 10)
-	})
+	s.expectLikeModel("rows.oak's card covers its model", afar("rows.oak"), difference{0.15, 0.1, 0.15, 10})
+	s.expectLikeModel("rows.hut's card covers its model", afar("rows.hut"), difference{0.15, 0.1, 0.1, 10})
 	for _, id := range []string{"rows.hut", "rows.oak"} {
 		own, cheap := s.take(afar(id)), s.take(afar(id).as(asFar))
 		s.expect(id+" looks the same with the far material", func(t *testing.T) {
@@ -85,6 +73,24 @@ func (s *scene) oneFrame() {
 		isHut := func(p pixel) bool { return p.straight(2) < 0.5 }
 		expectNear(t, cheap.where(isHut).area()/own.where(isHut).area(), 1, 0.05)
 	})
+}
+
+// handover shrinks a picture from where the impostor is alone to where the card is.
+func (s *scene) handover() {
+	for _, id := range []string{"rows.hut", "rows.oak"} {
+		var ours, cards, models []*picture
+		for pixels := 112; pixels >= 48; pixels -= 4 {
+			view := s.portrait(id).sized(pixels).from(200, 12)
+			ours, cards, models = append(ours, s.take(view)), append(cards, s.take(view.as(asFar))), append(models, s.take(view.as(asModel)))
+		}
+		s.expect(id+" keeps its area and its light while its card takes over", func(t *testing.T) {
+			for i := range ours {
+				compare(ours[i].blurred(), models[i].blurred()).expectWithin(t, difference{0.15, 0.06, 0.15, 10})
+			}
+			expectAbove(t, compare(ours[0], cards[0]).overlap, 0.05)
+			expectNear(t, compare(ours[len(ours)-1], cards[len(ours)-1]).overlap, 0, 0)
+		})
+	}
 }
 
 // farWood is 100 oaks and palms that stand apart, each about 4 pixels high. Its second picture is

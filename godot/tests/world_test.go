@@ -166,9 +166,9 @@ var worldFigures = map[string]map[string]span{
 		"Godot 4.5 is told to update":                                   none,
 	},
 	"shadows": {
-		// The wind shows that such draws are counted.
+		// The wind shows that such draws are counted. Several views have a card's pass and an impostor's.
 		"shadow draws for object.oak in a wind":            {1, 6},
-		"shadow draws for relit.oak in a wind":             {1, 6},
+		"shadow draws for relit.oak in a wind":             {1, 2 * 6},
 		"shadow draws for object.oak in the calm after it": none,
 		"shadow draws for relit.oak in the calm after it":  none,
 		// A lamp draws up to six faces. The model alone would be hundreds.

@@ -141,8 +141,9 @@ void vertex() {
 		response_second = response.second;
 		right_and_yy = vec4(right, response.yy);
 		up_and_lobe = vec4(up, ROUGH_ALBEDO / (1.0 + max(skyward.y * sin(view.pitch) + skyward.z * cos(view.pitch), 0.0)));
-		to_color = side_texel(side, SIDE_COLOR) / vec4(baked_color(corner), 1.0);
-		to_glow = side_texel(side, SIDE_GLOW).rgb / baked_color(corner);
+		vec3 baked = baked_color(corner, side, view.turns);
+		to_color = side_texel(side, SIDE_COLOR) / vec4(baked, 1.0);
+		to_glow = side_texel(side, SIDE_GLOW).rgb / baked;
 #endif
 	}
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY

@@ -26,7 +26,8 @@ struct Corner {
 
 #define KEEP_CORNER(corner) picture_uv = corner.uv; rect = corner.rect; cutoff_level_and_spread = corner.cutoff_level_and_spread
 
-vec3 baked_color(Corner corner) {
+// The picture's mean colour under the baked light.
+vec3 baked_color(Corner corner, vec2 side, float turns) {
 	return read_baked_color(corner.frame);
 }
 

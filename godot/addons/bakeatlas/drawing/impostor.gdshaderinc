@@ -3,6 +3,11 @@
 #include "views.gdshaderinc"
 #include "parallax.gdshaderinc"
 
+// What the pictures were baked under, in the model's space.
+uniform vec3 baked_to_sun;
+uniform vec3 baked_sun;
+uniform vec3 baked_sky;
+
 // A camera nearer than this many of the model's radii gets the picture from that far, as the quad
 // would grow without bound.
 const float NEAREST_RADII = 2.0;
@@ -30,9 +35,12 @@ struct Corner {
 #define KEEP_CORNER(corner) ray_start = corner.start; ray_step = corner.along; \
 		frames_and_texel = corner.frames_and_texel; weights_and_step = corner.weights_and_step
 
-vec3 baked_color(Corner corner) {
-	ivec3 places = ivec3(corner.frames_and_texel.xyz);
-	return mat3(read_baked_color(places.x), read_baked_color(places.y), read_baked_color(places.z)) * corner.weights_and_step.xyz;
+// Its picture is that of the camera's own side. sides.gd has the same formula, for a card's frames.
+vec3 baked_color(Corner corner, vec2 side, float turns) {
+	float answer = respond(read_response(side, baked_shadows), baked_to_sun * view_basis(turns, 0.0));
+	float shine = min(8.0 * dot(baked_sky, vec3(0.3, 0.59, 0.11)), 1.0);
+	vec4 color = side_texel(side, SIDE_COLOR);
+	return color.rgb * (baked_sky * mix(1.0, shine, color.a) + answer * baked_sun) + side_texel(side, SIDE_GLOW).rgb + 1e-6;
 }
 
 Corner place_corner(Entry entry, View view, vec2 corner, float pixel, vec3 eye_offset, bool is_lamps_caster) {

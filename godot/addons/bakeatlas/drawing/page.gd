@@ -136,7 +136,7 @@ func _set_uniforms() -> void:
 	var normals: ImageTexture = textures.get("normal")
 	var is_coarse := normals != null and normals.get_format() in [Image.FORMAT_DXT1, Image.FORMAT_DXT5]
 	var values := Table.new(_sprites, _size, _baked_light, normals != null).uniforms
-	values[&"baked_shadows"] = _baked_light[&"baked_shadows"]
+	values.merge(_baked_light)
 	values[&"rounding_variance"] = COARSE_ROUNDING_VARIANCE if is_coarse else ROUNDING_VARIANCE
 	values[&"lobe_albedo"] = _shared.make_lobe_albedo()
 	values[&"has_material_map"] = textures.has("material")

@@ -17,7 +17,7 @@ var error_message := ""
 var pages: Array[PageReader] = []
 var billboards: Dictionary[String, Sprite] = {}
 var icons: Dictionary[String, Sprite] = {}
-## The light that lit sprites were baked under.
+## The light that lit sprites were baked under, by the shaders' names.
 var light: Dictionary[StringName, Variant] = {
 	&"baked_to_sun": Vector3.UP, &"baked_sun": Vector3.ZERO, &"baked_sky": Vector3.ONE, &"baked_shadows": 0.0
 }
