@@ -186,7 +186,7 @@ func _merging() -> void:
 	camera.set_perspective(75, 0.5, 4000)
 	camera.position = Vector3(0, 10, 0)
 	var draws: Array[float] = []
-	for radius: int in [60, 120]:
+	for radius: int in [110, 220]:
 		var places: Array[Transform3D] = []
 		for x: int in range(-radius, radius):
 			for z: int in range(-radius, radius):

@@ -21,7 +21,7 @@ const _NEAR_CAPACITY := 256
 ## Elsewhere a leaf may have as many as can be packed in one step.
 const _FAR_CAPACITY := 768
 ## The most billboards in one patch, which bounds the time that it takes to make.
-const _MAX_ROWS := 32768
+const _MAX_ROWS := 16384
 ## An object that is written by itself takes as long as this many billboards that are copied in buffers.
 const _ROWS_AN_OBJECT := 48
 ## The work within each of these distances of a camera comes before that beyond.
