@@ -87,20 +87,21 @@ Surface find_surface(float own, bool is_caster) {
 	vec2 start = clamp(picture_uv + low, rect.xy, rect.zw);
 	int taps = cutoff_level_and_spread.z > 0.0 ? 4 : 1;
 	vec4 sum = vec4(0.0);
-	vec3 fullest = vec3(start, 0.0);
+	vec2 chosen = start;
 	for (int i = 0; i < taps; i++) {
 		// Each instance shifts the reads, or all trees smaller than a pixel would miss the same parts. The factors
 		// pick the low digits of its number, because the dither goes by the high ones.
 		vec2 uv = start + size * fract(FAR_TAPS[i] + own * vec2(64.0, 1583.0));
 		vec4 texel = textureLod(color_map, uv, level - level_bias);
 		sum += vec4(texel.rgb, 1.0) * texel.a;
-		fullest = texel.a > fullest.z ? vec3(uv, texel.a) : fullest;
+		// The other maps are read at one of the places, by lot and in proportion to its alpha. The fullest would favour the inside of a crown.
+		chosen = texel.a > sum.a * fract(own * 337.0 + float(i) * 0.618) ? uv : chosen;
 	}
 	Surface surface = no_surface();
 	float alpha = sum.a / float(taps) * size.x * size.y / (4.0 * spread.x * spread.y);
 	// The cutoff keeps the area only at the stored levels, so past them alpha itself takes over.
 	surface.covered = mix(step(max(cutoff_level_and_spread.x, 1e-6), alpha), alpha, clamp(cutoff_level_and_spread.y - last_level, 0.0, 1.0));
 	surface.color = sum.rgb / max(sum.a, 1e-6);
-	add_relit_maps(surface, fullest.xy, level, 1.0);
+	add_relit_maps(surface, chosen, level, 1.0);
 	return surface;
 }
