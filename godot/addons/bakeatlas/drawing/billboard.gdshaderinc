@@ -149,7 +149,12 @@ void vertex() {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	// This renderer looks shadows up at VERTEX, whatever LIGHT_VERTEX is.
 	POSITION = PROJECTION_MATRIX * vec4(VERTEX, 1.0);
+#if defined(IMPOSTOR) && defined(RELIT)
+	// From before the model, the shadows that it takes lie where the camera sees them.
+	VERTEX += radius * (view.convergence == 0.0 ? vec3(0.0, 0.0, 1.0) : -VERTEX / max(length(VERTEX), 1e-6));
+#else
 	VERTEX += mat3(VIEW_MATRIX) * to_sun * past_shade_and_tilt.x;
+#endif
 #endif
 }
 
@@ -161,15 +166,18 @@ void fragment() {
 	if (noise < dither_range.x || noise >= dither_range.y || fract(noise + COLOR.a) >= surface.covered) {
 		discard;
 	}
-	vec3 point = VERTEX;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	point -= mat3(VIEW_MATRIX) * to_sun * past_shade_and_tilt.x;
+	// VERTEX has been moved to where shadows are looked up. Mesa's software driver garbles a subtraction that would move it back.
+	vec4 unprojected = INV_PROJECTION_MATRIX * vec4(2.0 * vec3(SCREEN_UV, FRAGCOORD.z) - 1.0, 1.0);
+	vec3 point = unprojected.xyz / unprojected.w;
+#else
+	vec3 point = VERTEX;
 #endif
 #ifdef IMPOSTOR
 	point = find_point(point, surface.rise - (IN_SHADOW_PASS ? SHADOW_BIAS_TEXELS : 0.0), EYE_OFFSET, PROJECTION_MATRIX);
 	DEPTH = depth_of(point, PROJECTION_MATRIX, CLIP_SPACE_FAR);
 #endif
-#ifdef MEAN_SHADOW
+#if defined(MEAN_SHADOW) && CURRENT_RENDERER != RENDERER_COMPATIBILITY
 	point = past_shade_and_tilt.x == 0.0 ? point : VERTEX + mat3(VIEW_MATRIX) * to_sun * past_shade_and_tilt.x;
 #endif
 	LIGHT_VERTEX = point;
