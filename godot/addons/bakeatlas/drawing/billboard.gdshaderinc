@@ -150,7 +150,7 @@ void vertex() {
 	// This renderer looks shadows up at VERTEX, whatever LIGHT_VERTEX is.
 	POSITION = PROJECTION_MATRIX * vec4(VERTEX, 1.0);
 #if defined(IMPOSTOR) && defined(RELIT)
-	// From before the model, the shadows that it takes lie where the camera sees them.
+	// The point moves towards the camera until it is outside the model, so that the impostor's own caster does not darken it.
 	VERTEX += radius * (view.convergence == 0.0 ? vec3(0.0, 0.0, 1.0) : -VERTEX / max(length(VERTEX), 1e-6));
 #else
 	VERTEX += mat3(VIEW_MATRIX) * to_sun * past_shade_and_tilt.x;

@@ -94,7 +94,8 @@ Surface find_surface(float own, bool is_caster) {
 		vec2 uv = start + size * fract(FAR_TAPS[i] + own * vec2(64.0, 1583.0));
 		vec4 texel = textureLod(color_map, uv, level - level_bias);
 		sum += vec4(texel.rgb, 1.0) * texel.a;
-		// The other maps are read at one of the places, by lot and in proportion to its alpha. The fullest would favour the inside of a crown.
+		// The other maps are read at just one of these places, picked at random in proportion to its alpha. Always
+		// picking the most opaque one would favour the inside of a crown, and darken a far wood.
 		chosen = texel.a > sum.a * fract(own * 337.0 + float(i) * 0.618) ? uv : chosen;
 	}
 	Surface surface = no_surface();
