@@ -21,7 +21,8 @@ func mapOf(frame *raster.Frame, id spritemap.Set) *sourceMap {
 		return &sourceMap{id.Maps()[0], frame.Depth.Pix, frame.Depth.Stride, frame.Depth.Rect.Size()}
 	}
 	m := map[spritemap.Set]*image.NRGBA{
-		spritemap.Color: frame.Color, spritemap.Normal: frame.Normal, spritemap.Material: frame.Material, spritemap.Emission: frame.Emission,
+		spritemap.Color: frame.Color, spritemap.Normal: frame.Normal, spritemap.Material: frame.Material,
+		spritemap.Emission: frame.Emission, spritemap.Backlight: frame.Backlight,
 	}[id]
 	return &sourceMap{id.Maps()[0], m.Pix, m.Stride, m.Rect.Size()}
 }
@@ -45,7 +46,7 @@ func (c channels) weighted(weight float32) mean {
 
 func linearColor(pix []byte, texel int) channels {
 	p := (*[rgbaBytes]byte)(pix[texel*rgbaBytes:])
-	return channels{r: srgb.Decode(p[0]), g: srgb.Decode(p[1]), b: srgb.Decode(p[2])}
+	return channels{r: srgb.Decode(p[0]), g: srgb.Decode(p[1]), b: srgb.Decode(p[2]), a: float32(p[alphaByte])}
 }
 
 func (s *sourceMap) read(pix []byte, texel int) channels {
@@ -68,7 +69,7 @@ func (s *sourceMap) put(pix []byte, m mean) {
 	case s.Channels == 1:
 		pix[0] = rounded(m.r)
 	case s.SRGB:
-		*(*[rgbaBytes]byte)(pix) = [rgbaBytes]byte{srgb.Encode(m.r * inverse), srgb.Encode(m.g * inverse), srgb.Encode(m.b * inverse), opaque}
+		*(*[rgbaBytes]byte)(pix) = [rgbaBytes]byte{srgb.Encode(m.r * inverse), srgb.Encode(m.g * inverse), srgb.Encode(m.b * inverse), rounded(m.a)}
 	default:
 		*(*[rgbaBytes]byte)(pix) = [rgbaBytes]byte{rounded(m.r), rounded(m.g), rounded(m.b), rounded(m.a)}
 	}

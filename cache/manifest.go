@@ -39,7 +39,7 @@ type Page struct {
 	// Levels counts the stored mip levels, the full size included.
 	Levels int `json:"levels"`
 	// Maps names the file of each map's full-size level. Every page has "color"; others may have
-	// "depth", "normal", "material" and "emission". A map that this release does not know is left out.
+	// "depth", "normal", "material", "emission" and "backlight". A map that this release does not know is left out.
 	Maps map[string]string `json:"maps"`
 	// Mips names the files of each map's smaller levels, largest first.
 	Mips map[string][]string `json:"mips,omitempty"`

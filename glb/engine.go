@@ -21,6 +21,7 @@ func (l *loader) engineMaterial(source *materialSource) (*Material, error) {
 		Metallic:    0,
 		Roughness:   1,
 		NormalScale: 1,
+		Specular:    UsualSpecular,
 	}
 	switch source.AlphaMode {
 	case gltf.AlphaMask:
@@ -65,6 +66,9 @@ func (l *loader) engineMaterial(source *materialSource) (*Material, error) {
 		if err := l.convertSpecGloss(m, source.specGloss); err != nil {
 			return nil, err
 		}
+	}
+	if err := l.snapshotMaterial(m, source, sampling); err != nil {
+		return nil, err
 	}
 	if m.Unlit {
 		m.MetallicRoughnessTexture = nil

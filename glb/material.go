@@ -99,10 +99,6 @@ func (l *loader) parseMaterial(text []byte) (*materialSource, error) {
 	return source, err
 }
 
-func (m *Material) textures() [5]*Texture {
-	return [5]*Texture{m.BaseColorTexture, m.MetallicRoughnessTexture, m.NormalTexture, m.OcclusionTexture, m.EmissionTexture}
-}
-
 // valueOr returns the number that the file states, or else fallback.
 func valueOr(stated *float64, fallback float32) float32 {
 	if stated == nil {

@@ -141,7 +141,7 @@ func (l *loader) primitive(source *gltf.Primitive) (p *Primitive, v vertices, er
 }
 
 func (l *loader) readUVs(p *Primitive, source *gltf.Primitive, v vertices) (err error) {
-	if p.Material.textures() == [5]*Texture{} {
+	if p.Material.Textures() == [6]*Texture{} {
 		if l.everyUV {
 			// A fault in what the model itself does not use fails nothing.
 			p.UVs, _ = attribute[[2]float32](l, source.Attributes, gltf.TEXCOORD_0, v)

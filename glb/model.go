@@ -53,12 +53,16 @@ type Primitive struct {
 // AlphaMode says what a material's alpha does.
 type AlphaMode uint8
 
-// The alpha modes of glTF.
+// The alpha modes of glTF, and Hash, which only a snapshot has. That is a mask with a random cutoff for each pixel.
 const (
 	Opaque AlphaMode = iota
 	Mask
+	Hash
 	Blend
 )
+
+// UsualSpecular is the Specular of every material that Godot makes from glTF.
+const UsualSpecular = 0.5
 
 // Material is a metallic-roughness material. Its factors are linear, and its textures may be nil.
 type Material struct {
@@ -85,6 +89,22 @@ type Material struct {
 	// Emission includes its strength. EmissionTexture is sRGB and multiplies it.
 	Emission        [3]float32
 	EmissionTexture *Texture
+
+	// The rest is Godot's own, and has other values than glTF's only in a snapshot.
+
+	// Specular is the strength of a non-metal's reflection, from 0 to 1.
+	Specular float32
+	// Backlight is the share of a light that comes through from behind. BacklightTexture is linear, and is added to it.
+	Backlight        [3]float32
+	BacklightTexture *Texture
+	// NoPrepass keeps even the opaque parts of a blended material from hiding what is drawn after them.
+	NoPrepass bool
+	NoShadow  bool
+}
+
+// Textures lists all that the material has. Some may be nil.
+func (m *Material) Textures() [6]*Texture {
+	return [...]*Texture{m.BaseColorTexture, m.MetallicRoughnessTexture, m.NormalTexture, m.OcclusionTexture, m.EmissionTexture, m.BacklightTexture}
 }
 
 // Texture is an image and the way to read it.

@@ -78,7 +78,7 @@ func bin(p *projection, work int64, each scheduler) (*bins, error) {
 func batchesOf(p *projection) []batch {
 	var batches []batch
 	var room uint32
-	for _, part := range drawingOrder(p) {
+	for _, part := range p.scene.DrawingOrder(p.view) {
 		indices := uint32(len(p.scene.Parts[part].Indices) / 3 * 3)
 		for first := uint32(0); first < indices; {
 			if room == 0 {
@@ -133,10 +133,10 @@ func (b *bins) appendTile(list []Triangle, tile int) []Triangle {
 	return list
 }
 
-// drawingOrder relies on the order of glb.AlphaMode. It puts opaque parts first, so that the depth test spares hidden
+// DrawingOrder lists the indices of the parts. It relies on the order of glb.AlphaMode. It puts opaque parts first, so that the depth test spares hidden
 // samples their alpha test. Blended parts come last, sorted from back to front by node, as Godot sorts them.
-func drawingOrder(p *projection) []uint32 {
-	parts, back := p.scene.Parts, p.view.matrix().Col(2).Vec3()
+func (s *Scene) DrawingOrder(view View) []uint32 {
+	parts, back := s.Parts, view.matrix().Col(2).Vec3()
 	order := make([]uint32, len(parts))
 	for i := range order {
 		order[i] = uint32(i)

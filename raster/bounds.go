@@ -43,7 +43,7 @@ func isInvisible(p *glb.Primitive) bool {
 	if p.Material.Alpha == glb.Opaque {
 		return false
 	}
-	alpha, cutoff := p.Material.BaseColor[3], cutoffOf(p.Material, blendedVisibleCutoff)
+	alpha, cutoff := p.Material.BaseColor[3], ColorPass.cutoff(p.Material)
 	return alpha < cutoff || p.Colors != nil && !slices.ContainsFunc(p.Colors, func(c [4]float32) bool { return alpha*c[3] >= cutoff })
 }
 
@@ -103,7 +103,7 @@ func (f *boxFinder) addTransparent(p *Part, first uint32, corners *[3]mgl64.Vec3
 	// With these gradients, planes take barycentric coordinates in place of x and y.
 	var o opacity
 	o.set(p, first, &gradients{bx: 1, cy: 1})
-	cutoff, step := cutoffOf(p.Material, blendedVisibleCutoff), 1/float64(steps)
+	cutoff, step := ColorPass.cutoff(p.Material), 1/float64(steps)
 	toB, toC := corners[1].Sub(corners[0]), corners[2].Sub(corners[0])
 	for i := range steps {
 		for j := range steps - i {

@@ -91,7 +91,7 @@ func (v *extentFinder) addTransparent(p *Part, first uint32, t *screenTriangle, 
 	g := t.gradients(0, 0)
 	g.pixelCells = v.projection.pixelCells()
 	o.set(p, first, &g)
-	cutoff := cutoffOf(p.Material, blendedVisibleCutoff)
+	cutoff := ColorPass.cutoff(p.Material)
 	corners := [3][2]int32{{t.a.x, t.a.y}, {t.b.x, t.b.y}, {t.c.x, t.c.y}}
 	for _, side := range [4]struct {
 		axis         int

@@ -73,6 +73,9 @@ func (r *renderer) newFrame(view View, visible extent, texel float64, cellsPerPi
 	if r.maps.Has(spritemap.Emission) {
 		f.Emission = image.NewNRGBA(size)
 	}
+	if r.maps.Has(spritemap.Backlight) {
+		f.Backlight = image.NewNRGBA(size)
+	}
 	return f
 }
 
@@ -131,6 +134,9 @@ func (f *frameJob) storeRelit(pixel int, sum *relitTotal, mean float32) {
 	putUnorm(f.Material, pixel, f32.V(sum.occlusion, sum.roughness, sum.metallic).Scale(mean), toByte(sum.lit*mean))
 	if f.Emission != nil {
 		putColor(f.Emission, pixel, sum.emission.Scale(mean*f.brightness), 0xff)
+	}
+	if f.Backlight != nil {
+		putColor(f.Backlight, pixel, sum.transmitted.Scale(mean*f.brightness), toByte(sum.specular*mean))
 	}
 }
 
@@ -201,7 +207,7 @@ func (f *frameJob) cropped(covered image.Rectangle) Frame {
 		}
 		return kept
 	}
-	for _, m := range []**image.NRGBA{&frame.Color, &frame.Normal, &frame.Material, &frame.Emission} {
+	for _, m := range []**image.NRGBA{&frame.Color, &frame.Normal, &frame.Material, &frame.Emission, &frame.Backlight} {
 		if *m != nil {
 			*m = &image.NRGBA{Pix: cut((*m).Pix, (*m).Stride, 4), Stride: 4 * size.Dx(), Rect: size}
 		}

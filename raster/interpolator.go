@@ -141,7 +141,7 @@ func (f *interpolator) texel(quads *mapQuads) f32.Vec {
 func (f *interpolator) surfaceAt(x, y float32, texel f32.Vec, quads *mapQuads, s *brdf.Surface) {
 	u, v := f.u.at(x, y), f.v.at(x, y)
 	s.Albedo = f.color.at(u, v).Mul(texel)
-	s.Emission = f32.From(f.material.Emission)
+	s.Emission, s.Backlight, s.Specular = f32.From(f.material.Emission), f32.From(f.material.Backlight), f.material.Specular
 	s.Occlusion, s.Roughness, s.Metallic = 1, f.material.Roughness, f.material.Metallic
 	normal := f.normal.at(u, v)
 
@@ -153,6 +153,9 @@ func (f *interpolator) surfaceAt(x, y float32, texel f32.Vec, quads *mapQuads, s
 	}
 	if t := &quads[emissionMap]; f.maps[emissionMap].pixels != nil {
 		s.Emission = s.Emission.Mul(t.color())
+	}
+	if t := &quads[backlightMap]; f.maps[backlightMap].pixels != nil {
+		s.Backlight = s.Backlight.Add(f32.V(t.red(), t.green(), t.blue()))
 	}
 	if t := &quads[normalMap]; f.maps[normalMap].pixels != nil {
 		// Godot reconstructs z and ignores the map's blue. It applies the scale by mixing with the vertex normal,

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/bakeatlas/bakeatlas/glb"
+	"github.com/bakeatlas/bakeatlas/internal/sprite/spritemap"
 )
 
 // The texture slots of a material.
@@ -16,6 +17,7 @@ const (
 	normalMap
 	occlusionMap
 	emissionMap
+	backlightMap
 	mapCount
 )
 
@@ -91,10 +93,20 @@ func newMaterial(source *glb.Material) *material {
 	m.textures[metalRoughMap] = source.MetallicRoughnessTexture
 	m.textures[normalMap] = source.NormalTexture
 	m.textures[occlusionMap] = source.OcclusionTexture
+	m.textures[backlightMap] = source.BacklightTexture
 	if source.Emission != [3]float32{} {
 		m.textures[emissionMap] = source.EmissionTexture
 	}
 	return m
 }
 
-func (m *material) glows() bool { return m.Unlit || m.Emission != [3]float32{} }
+// optionalMaps returns those that a relit sprite has only if a material needs them.
+func (m *material) optionalMaps() (maps spritemap.Set) {
+	if m.Unlit || m.Emission != [3]float32{} {
+		maps |= spritemap.Emission
+	}
+	if !m.Unlit && (m.Backlight != [3]float32{} || m.BacklightTexture != nil || m.Specular != glb.UsualSpecular) {
+		maps |= spritemap.Backlight
+	}
+	return maps
+}

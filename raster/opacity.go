@@ -1,6 +1,9 @@
 package raster
 
-import "github.com/bakeatlas/bakeatlas/glb"
+import (
+	"github.com/bakeatlas/bakeatlas/glb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
+)
 
 // opacity evaluates the alpha of a transparent triangle, as a weighted sum over one or two mip levels. As in Godot,
 // both masked and blended materials are called transparent.
@@ -58,9 +61,8 @@ func (l *alphaLevel) nearest(x, y float32) float32 {
 	return float32(float32(m.pixels[m.v.texel(x, y)*m.stride+4*m.u.texel(x, y)+3]) * (1.0 / 255) * l.factor.at(x, y))
 }
 
-// test is the alpha test. It stores the alpha of a fragment's samples, and returns those that reach the cutoff.
+// test is the alpha test. It adds the alpha of a fragment's samples to alphas, and returns those that reach the cutoff.
 func (o *opacity) test(cutoff float32, frag fragment, alphas *perSample) (passed sampleMask) {
-	*alphas = perSample{}
 	if o.texture.pixels == nil {
 		return alphaTestPlain(&o.alphaLevel, cutoff, frag, alphas)
 	}
@@ -82,19 +84,44 @@ func alphaTestPlain(l *alphaLevel, cutoff float32, frag fragment, alphas *perSam
 	return passed
 }
 
-// Godot draws a blended material with a depth prepass, in which its nearly opaque samples write depth. Its shadow pass
-// has a much lower cutoff.
+// hashCutoffs takes a random cutoff off each sample's alpha. They are spread evenly, so the right share of a cell passes.
+func hashCutoffs(seed uint32, alphas *perSample) {
+	const one = 1 << 16
+	seed = portable.Scramble(seed) >> 16
+	for s := range alphas {
+		alphas[s] = float32(float32((int(seed)+portable.GoldenSequence(s))%one) * (-(1 - leastAlpha) / one))
+	}
+}
+
+// Pass is one of the times that Godot draws a model.
+type Pass uint8
+
+// The passes.
 const (
-	blendedDepthCutoff  = 0.99
-	blendedShadowCutoff = 0.1
-	// blendedVisibleCutoff is the least alpha that can change a byte of the result.
-	blendedVisibleCutoff = 0.5 / 255
+	// ColorPass draws all that can be seen. Blended triangles go over each other in their mesh's order, however far each is.
+	ColorPass Pass = iota
+	// DepthPass comes before that, and finds what hides a blended triangle: only nearly opaque ones do.
+	DepthPass
+	// ShadowPass takes a blended triangle for solid wherever it is faintly visible, so a soft crown casts a dense shadow.
+	ShadowPass
 )
 
-// cutoffOf returns a masked material's own alpha cutoff, and otherwise the given one.
-func cutoffOf(m *glb.Material, ifBlended float32) float32 {
-	if m.Alpha == glb.Mask {
+// leastAlpha is the least that can change a byte of the result.
+const leastAlpha = 0.5 / 255
+
+// Draws reports whether the pass has a material at all.
+func (p Pass) Draws(m *glb.Material) bool {
+	return !(p == ShadowPass && m.NoShadow || p == DepthPass && m.NoPrepass && m.Alpha == glb.Blend)
+}
+
+// cutoff is the least alpha at which the pass draws a transparent material.
+func (p Pass) cutoff(m *glb.Material) float32 {
+	switch m.Alpha {
+	case glb.Mask:
 		return m.AlphaCutoff
+	case glb.Blend:
+		return [...]float32{ColorPass: leastAlpha, DepthPass: 0.99, ShadowPass: 0.1}[p]
+	default:
+		return leastAlpha
 	}
-	return ifBlended
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/bakeatlas/bakeatlas/glb"
+	"github.com/bakeatlas/bakeatlas/internal/sprite/spritemap"
 )
 
 // View places an orthographic camera, in degrees: yaw 0 is on +Z, yaw 90 on +X, and pitch raises it.
@@ -74,4 +75,20 @@ type Frame struct {
 	Material *image.NRGBA
 	// Emission is set in every frame of a relit sprite whose model is emissive or unlit. It is sRGB, and A is 255.
 	Emission *image.NRGBA
+	// Backlight is set in every frame of a relit sprite whose model lets light through, or has an unusual specular
+	// strength. RGB is the sRGB colour of what comes through, and A is that strength.
+	Backlight *image.NRGBA
+}
+
+// Maps says which maps the frame has.
+func (f *Frame) Maps() (maps spritemap.Set) {
+	for id, has := range map[spritemap.Set]bool{
+		spritemap.Color: f.Color != nil, spritemap.Depth: f.Depth != nil, spritemap.Normal: f.Normal != nil,
+		spritemap.Material: f.Material != nil, spritemap.Emission: f.Emission != nil, spritemap.Backlight: f.Backlight != nil,
+	} {
+		if has {
+			maps |= id
+		}
+	}
+	return maps
 }

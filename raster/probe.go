@@ -36,9 +36,12 @@ func (s *Scene) Cutout(t Triangle, edgeMetres float32) Cutout {
 	return c
 }
 
-// Passes tests alpha against a masked material's cutoff, or against the given one if it is blended.
-func (c *Cutout) Passes(u, v, blendedCutoff float32) bool {
-	return c.alpha.nearest(u, v) >= cutoffOf(c.material, blendedCutoff)
+// Passes is a pass's alpha test. random, from 0 to 1, stands in for the blending of a material that has no cutoff there.
+func (c *Cutout) Passes(pass Pass, u, v, random float32) bool {
+	if mode := c.material.Alpha; mode == glb.Hash || mode == glb.Blend && pass == ColorPass {
+		return c.alpha.nearest(u, v) >= random
+	}
+	return c.alpha.nearest(u, v) >= pass.cutoff(c.material)
 }
 
 // Probe evaluates the material of one triangle at a time.

@@ -25,7 +25,7 @@ import (
 )
 
 // Revision changes whenever the same model and options give other pixels.
-const Revision = 3
+const Revision = 4
 
 const (
 	maxSize = 4096
@@ -66,8 +66,11 @@ type renderer struct {
 // Render draws a frame for each view, cropped to what is visible. Texels are square, and one size in all
 // frames. Apart from the context's, its errors depend on the model and the options alone.
 func (s *Scene) Render(ctx context.Context) (_ []Frame, err error) {
-	glows := slices.ContainsFunc(s.Parts, func(p Part) bool { return p.material.glows() })
-	r := &renderer{Scene: s, ctx: ctx, maps: spritemap.For(len(s.Views), s.Relit, glows)}
+	var optional spritemap.Set
+	for i := range s.Parts {
+		optional |= s.Parts[i].material.optionalMaps()
+	}
+	r := &renderer{Scene: s, ctx: ctx, maps: spritemap.For(len(s.Views), s.Relit, optional)}
 	if r.Light.Shadows && !r.Relit {
 		if r.shadowMap, err = r.castShadows(); err != nil {
 			return nil, err
@@ -158,7 +161,7 @@ func (r *renderer) draw(visible []extent, shows []bool) ([]*frameJob, error) {
 		}
 		errs[i] = r.eachTile(job.camera, maxWork/int64(len(r.Views)), r.withinView(), func(t *tile) {
 			if len(t.triangles) > 0 {
-				t.findVisible(blendedDepthCutoff)
+				t.findVisible(DepthPass)
 				t.resolve(job)
 				job.store(t)
 			}

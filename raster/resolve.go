@@ -26,8 +26,8 @@ type total struct {
 
 // relitTotal accumulates the other maps of a relit sprite.
 type relitTotal struct {
-	normal, emission                    f32.Vec
-	occlusion, roughness, metallic, lit float32
+	normal, emission, transmitted                 f32.Vec
+	occlusion, roughness, metallic, lit, specular float32
 }
 
 // interpolatorSlots is the size of a tile's direct-mapped cache of interpolators. Triangles that are close on screen
@@ -87,7 +87,8 @@ func (t *tile) compositeBlended() (found bool) {
 			found = true
 		}
 		for _, frag := range t.coverTransparent(p, first) {
-			frag.mask = t.opacity.test(blendedVisibleCutoff, frag, &t.alphas)
+			t.alphas = perSample{}
+			frag.mask = t.opacity.test(leastAlpha, frag, &t.alphas)
 			transmitted := &t.transmittance[frag.cell]
 			for left := frag.mask; left != 0; left = left.withoutFirst() {
 				s := left.first()
@@ -127,7 +128,7 @@ func (t *tile) shadeAt(f *interpolator, x, y float32, texel f32.Vec, quads *mapQ
 	f.surfaceAt(x, y, texel, quads, &s.Surface)
 	switch {
 	case f.material.Unlit:
-		*s = shade{ambient: s.Albedo, Surface: brdf.Surface{Emission: s.Albedo, Normal: s.Normal, Occlusion: 1, Roughness: 1}}
+		*s = shade{ambient: s.Albedo, Surface: brdf.Surface{Emission: s.Albedo, Normal: s.Normal, Occlusion: 1, Roughness: 1, Specular: glb.UsualSpecular}}
 	case t.frame.relit:
 		s.lit = 1
 	default:
@@ -212,7 +213,7 @@ func (t *tile) add(cell uint16, s *shade, sunVisibility, weight float32) {
 		return
 	}
 	sum.color = sum.color.Add(s.Albedo.Scale(weight))
-	t.relitTotals[cell].add(&relitTotal{s.Normal, s.Emission, s.Occlusion, s.Roughness, s.Metallic, s.lit}, weight)
+	t.relitTotals[cell].add(&relitTotal{s.Normal, s.Emission, s.Transmitted(), s.Occlusion, s.Roughness, s.Metallic, s.lit, s.Specular}, weight)
 }
 
 func (r *relitTotal) add(other *relitTotal, weight float32) {
@@ -222,6 +223,8 @@ func (r *relitTotal) add(other *relitTotal, weight float32) {
 	r.roughness += float32(other.roughness * weight)
 	r.metallic += float32(other.metallic * weight)
 	r.lit += float32(other.lit * weight)
+	r.transmitted = r.transmitted.Add(other.transmitted.Scale(weight))
+	r.specular += float32(other.specular * weight)
 }
 
 // shadingPixel is the pixel width, in cells, that selects a part's mip levels for shading. A sprite of several views is

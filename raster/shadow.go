@@ -37,7 +37,7 @@ func (r *renderer) castShadows() (*shadowMap, error) {
 	m.bias = float32(engineBias(seen.High[2]-seen.Low[2]) * perMetre)
 	m.depth = make([]perSample, m.width*m.height)
 	err := r.eachTile(m.camera, maxWork, r.Parallel, func(t *tile) {
-		t.findVisible(blendedShadowCutoff)
+		t.findVisible(ShadowPass)
 		for y := range t.height() {
 			copy(m.depth[(int(t.area.top)+y)*m.width+int(t.area.left):], t.depth[y*tileSide:][:t.width()])
 		}

@@ -97,14 +97,16 @@ func (t *tile) coverTransparent(p *Part, first uint32) []fragment {
 	return frags
 }
 
-// findVisible fills the visibility buffer. Blended triangles write depth where their alpha reaches blendedCutoff, but
-// no ID: resolve composites them afterwards.
-func (t *tile) findVisible(blendedCutoff float32) {
+// findVisible fills the visibility buffer. Blended triangles may write depth, but no ID: resolve composites them afterwards.
+func (t *tile) findVisible(pass Pass) {
 	// Transparent triangles go last and from front to back, so that the depth test saves most of their texture fetches.
 	queue := t.queue[:0]
 	for i := range t.triangles {
 		id := uint32(i + 1)
 		p, first := t.partOf(id)
+		if !pass.Draws(p.Material) {
+			continue
+		}
 		if p.Material.Alpha == glb.Opaque {
 			t.cover(p, first, id)
 			continue
@@ -120,8 +122,11 @@ func (t *tile) findVisible(blendedCutoff float32) {
 		if p.Material.Alpha == glb.Blend {
 			id = 0
 		}
-		cutoff := cutoffOf(p.Material, blendedCutoff)
+		cutoff := pass.cutoff(p.Material)
 		for _, frag := range t.coverTransparent(p, first) {
+			if t.alphas = (perSample{}); p.Material.Alpha == glb.Hash {
+				hashCutoffs(uint32(frag.cell)+first*tileCells, &t.alphas)
+			}
 			if frag.mask = t.opacity.test(cutoff, frag, &t.alphas); frag.mask != 0 {
 				write(&t.edges, &t.visibilityBuffer, frag, id)
 			}

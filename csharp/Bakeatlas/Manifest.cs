@@ -18,7 +18,7 @@ internal static class Manifest
     private const int PngHeightOffset = 20;
 
     /// <summary>Any other map is a later release's, and is ignored.</summary>
-    private static readonly string[] KnownMaps = ["color", "depth", "normal", "material", "emission"];
+    private static readonly string[] KnownMaps = ["color", "depth", "normal", "material", "emission", "backlight"];
 
     public static Light ReadLight(JsonPlace json) => new(
         json["yaw"].Number(),

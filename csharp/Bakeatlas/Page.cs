@@ -17,7 +17,7 @@ public sealed class Page
 
     /// <summary>
     /// Each map's mip levels, from the full size down to the last that is free of bleeding. Every page
-    /// has "color"; some have "depth", "normal", "material" and "emission". A later release's maps are left out.
+    /// has "color"; some have "depth", "normal", "material", "emission" and "backlight". A later release's maps are left out.
     /// </summary>
     public required IReadOnlyDictionary<string, IReadOnlyList<MipLevel>> Maps { get; init; }
 }

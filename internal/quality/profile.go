@@ -3,6 +3,7 @@ package quality
 import (
 	"slices"
 
+	"github.com/bakeatlas/bakeatlas/internal/sprite/spritemap"
 	"github.com/bakeatlas/bakeatlas/raster"
 )
 
@@ -17,9 +18,10 @@ type Profile struct {
 	Hidden float64
 	// Variation is how much the silhouette changes around the model, from 0 to 1.
 	Variation float64
-	// Glows says that it needs an emission map, Unlit that none of it takes light, and VariedMaterial that no
-	// four numbers can stand for its material map.
-	Glows, Unlit, VariedMaterial bool
+	// Maps has those of the material, emission and backlight maps that a relit sprite of it needs.
+	Maps spritemap.Set
+	// Unlit says that none of it takes light.
+	Unlit bool
 }
 
 // Typical stands in for the profile of a model that has not been measured.
@@ -27,33 +29,27 @@ func Typical(metres float64) Profile {
 	return Profile{Longest: metres, Width: 0.8, Height: 0.8, Edge: 0.06, Fine: 0.01, Hidden: 0.05, Variation: 0.4}
 }
 
-func (p *Profile) fields() ([]*float64, []*bool) {
-	return []*float64{&p.Longest, &p.Width, &p.Height, &p.Edge, &p.Fine, &p.Hidden, &p.Variation},
-		[]*bool{&p.Glows, &p.Unlit, &p.VariedMaterial}
+func (p *Profile) numbers() []*float64 {
+	return []*float64{&p.Longest, &p.Width, &p.Height, &p.Edge, &p.Fine, &p.Hidden, &p.Variation}
 }
 
 // Values lists the profile as a cache remembers it.
-func (p Profile) Values() (values []float64) {
-	numbers, flags := p.fields()
-	for _, number := range numbers {
-		values = append(values, *number)
+func (p Profile) Values() []float64 {
+	values := []float64{float64(p.Maps), 0}
+	if p.Unlit {
+		values[1] = 1
 	}
-	for _, flag := range flags {
-		if values = append(values, 0); *flag {
-			values[len(values)-1] = 1
-		}
+	for _, number := range p.numbers() {
+		values = append(values, *number)
 	}
 	return values
 }
 
 // ProfileOf is the inverse of Values.
-func ProfileOf(values []float64) (p Profile) {
-	numbers, flags := p.fields()
-	for i, number := range numbers {
-		*number = values[i]
-	}
-	for i, flag := range flags {
-		*flag = values[len(numbers)+i] != 0
+func ProfileOf(values []float64) Profile {
+	p := Profile{Maps: spritemap.Set(values[0]), Unlit: values[1] != 0}
+	for i, number := range p.numbers() {
+		*number = values[2+i]
 	}
 	return p
 }
@@ -79,9 +75,9 @@ func Trial(metres float64) raster.Options {
 	}
 }
 
-// Measure finds the profile, but for VariedMaterial, in the pictures that Trial asks for.
+// Measure finds the profile in the pictures that Trial asks for. Its Maps are all that those have.
 func Measure(frames []raster.Frame, variation float64) Profile {
-	p := Profile{Variation: variation, Glows: frames[0].Emission != nil, Unlit: true}
+	p := Profile{Variation: variation, Maps: frames[0].Maps(), Unlit: true}
 	pictures := make([]picture, len(frames))
 	for i := range frames {
 		pictures[i] = newPicture(&frames[i])

@@ -37,11 +37,17 @@ func Schlick(cosine float32) float32 {
 type Surface struct {
 	Albedo, Normal, Emission       f32.Vec
 	Occlusion, Roughness, Metallic float32
+	// Specular is the strength of a non-metal's reflection, and Backlight the share of a light that comes through it.
+	Specular  float32
+	Backlight f32.Vec
 }
+
+// Transmitted is the colour of the light that comes through from behind.
+func (s *Surface) Transmitted() f32.Vec { return s.Albedo.Mul(s.Backlight).Scale(1 - s.Metallic) }
 
 // F0 is the specular reflectance at normal incidence.
 func (s *Surface) F0() f32.Vec {
-	const dielectric = 0.04
+	dielectric := float32(0.16 * s.Specular * s.Specular)
 	return f32.Splat(float32(dielectric * (1 - s.Metallic))).Add(s.Albedo.Scale(s.Metallic))
 }
 
@@ -93,11 +99,12 @@ func (l *Lighting) Shade(s *Surface) (direct, ambient f32.Vec) {
 
 	nDotL := f32.Clamp(s.Normal.Dot(l.toSun), 0, 1)
 	if nDotL == 0 {
-		return f32.Vec{}, ambient
+		return s.Transmitted().Mul(l.sun), ambient
 	}
 	// Burley's diffuse. A sun of energy 1 gives an irradiance of pi, which cancels the 1/pi of both lobes.
 	retro := float32(2*l.lDotH*l.lDotH*s.Roughness) - 0.5
-	direct = diffuse.Scale((1 + float32(retro*Schlick(nDotV))) * (1 + float32(retro*Schlick(nDotL))))
+	burley := float32((1 + float32(retro*Schlick(nDotV))) * (1 + float32(retro*Schlick(nDotL))))
+	direct = diffuse.Scale(burley)
 	if alpha > 0 {
 		// The GGX distribution is k², and the visibility is Hammon's approximation of height-correlated Smith.
 		const maxDistribution = 65504 * math.Pi // Godot clamps it to the largest half float.
@@ -108,5 +115,6 @@ func (l *Lighting) Shade(s *Surface) (direct, ambient f32.Vec) {
 		fresnel := f0.Add(f32.Splat(f90).Sub(f0).Scale(l.fresnel))
 		direct = direct.Add(fresnel.Mul(compensation).Scale(f32.Clamp(k*k, 0, maxDistribution) * visibility))
 	}
-	return direct.Mul(l.sun).Scale(nDotL), ambient
+	// Backlight is a share of all that the diffuse term leaves out.
+	return direct.Scale(nDotL).Add(s.Transmitted().Scale(1 - float32(burley*nDotL))).Mul(l.sun), ambient
 }

@@ -125,3 +125,12 @@ func Pow(x, y float64) float64 {
 // GoldenSequence returns the i-th point of the golden-ratio low-discrepancy sequence, as a fraction of 2¹⁶.
 // Samples that are jittered by it spread evenly, and do not alias with a periodic pattern in a texture.
 func GoldenSequence(i int) int { return int(uint16(i) * 0x9e37) }
+
+// Scramble is a hash: numbers that are close together give unrelated ones, most of all in the high bits.
+func Scramble(n uint32) uint32 {
+	const odd = 0x9e3779b9
+	for range 3 {
+		n = (n ^ n>>15) * odd
+	}
+	return n
+}

@@ -48,8 +48,7 @@ type Sprite struct {
 // Cut makes the cells of a drawing, with their mip levels, and keeps no reference to it.
 func (o Options) Cut(key string, drawn *impostor.Sprite, icon bool, scratch *Scratch) (*Sprite, error) {
 	s := &Sprite{record: &record{key: key, variation: drawn.Variation, sides: string(drawn.Sides)}}
-	first, partlyUnlit := &drawn.Frames[0], false
-	maps := spritemap.For(len(drawn.Frames), first.Normal != nil, first.Emission != nil)
+	maps, partlyUnlit := drawn.Frames[0].Maps(), false
 	if o.Compact {
 		stats := materialStatsOf(drawn.Frames)
 		if s.material, partlyUnlit = stats.constant(), stats.partlyUnlit(); s.material != nil {

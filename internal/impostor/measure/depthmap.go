@@ -3,7 +3,9 @@ package measure
 import (
 	"iter"
 	"math/bits"
+	"slices"
 
+	"github.com/bakeatlas/bakeatlas/glb"
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/f32"
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
 	"github.com/bakeatlas/bakeatlas/raster"
@@ -51,40 +53,70 @@ func (mesh *proxy) newDepthMap(view raster.View, size int) *depthMap {
 	return dm
 }
 
+// draw finds the surface that a camera sees at each sample. Of blended triangles it takes one at random, in proportion
+// to its share of the colour, which is stochastic transparency.
 func (mesh *proxy) draw(view raster.View, size int) *depthMap {
-	dm := mesh.newDepthMap(view, size)
-	var setup setupBlock
-	var nearer sampleRows
-	// After a thousand layers of overdraw, more triangles no longer change the picture.
-	const maxWork = 1000 * maxResolution * maxResolution
-	for block, work := 0, int32(0); block < len(mesh.blocks) && work < maxWork; block++ {
-		exist := uint(1)<<min(len(mesh.triangles)-block*laneCount, laneCount) - 1
-		for shown := setUp(&mesh.blocks[block], dm, &setup) & exist; shown != 0; shown &= shown - 1 {
-			lane := bits.TrailingZeros(shown)
-			work += (setup.right[lane] - setup.left[lane] + 1) * (setup.top[lane] - setup.bottom[lane] + 1)
-			if i := block*laneCount + lane; i < len(mesh.triangles)-len(mesh.cutouts) {
-				rasterize(&setup, lane, dm, &dm.rows, int32(i))
-			} else {
-				rasterize(&setup, lane, dm, &nearer, noID)
-				mesh.alphaTest(&setup, lane, dm, &nearer, i)
-			}
+	dm, order := mesh.newDepthMap(view, size), mesh.scene.DrawingOrder(view)
+	mesh.drawParts(order, raster.DepthPass, dm, dm)
+	if first := slices.IndexFunc(order, func(part uint32) bool { return mesh.scene.Parts[part].Material.Alpha == glb.Blend }); first >= 0 {
+		// The depths step back a little, so that a triangle passes the test against its own.
+		const rounding = 1e-5
+		hiding := *dm
+		hiding.depths = slices.Clone(dm.depths)
+		for i := range hiding.depths {
+			hiding.depths[i] -= rounding
 		}
+		mesh.drawParts(order[first:], raster.ColorPass, &hiding, dm)
 	}
 	return dm
 }
 
-// alphaTest writes a transparent triangle to those of the nearer samples that pass its alpha test, and clears nearer. A
-// blended triangle is tested against a hashed cutoff, which is stochastic transparency.
-func (mesh *proxy) alphaTest(setup *setupBlock, lane int, dm *depthMap, nearer *sampleRows, id int) {
+// drawShadows draws the shadow map of a light.
+func (mesh *proxy) drawShadows(view raster.View, size int) *depthMap {
+	dm := mesh.newDepthMap(view, size)
+	mesh.drawParts(mesh.scene.DrawingOrder(view), raster.ShadowPass, dm, dm)
+	return dm
+}
+
+// drawParts writes to dm those samples of some parts that are nearer than the ones in hiding.
+func (mesh *proxy) drawParts(parts []uint32, pass raster.Pass, hiding, dm *depthMap) {
+	var setup setupBlock
+	var nearer sampleRows
+	// After a thousand layers of overdraw, more triangles no longer change the picture.
+	const maxWork = 1000 * maxResolution * maxResolution
+	var work int32
+	for _, part := range parts {
+		own := mesh.spans[part]
+		if !pass.Draws(mesh.scene.Parts[part].Material) {
+			continue
+		}
+		for start := own.first / laneCount * laneCount; start < own.end && work < maxWork; start += laneCount {
+			ofPart := uint(1)<<min(own.end-start, laneCount) - uint(1)<<max(own.first-start, 0)
+			for shown := setUp(&mesh.blocks[start/laneCount], dm, &setup) & ofPart; shown != 0; shown &= shown - 1 {
+				lane := bits.TrailingZeros(shown)
+				work += (setup.right[lane] - setup.left[lane] + 1) * (setup.top[lane] - setup.bottom[lane] + 1)
+				if i := start + lane; mesh.triangles[i].cutout < 0 {
+					rasterize(&setup, lane, dm, &dm.rows, int32(i))
+				} else {
+					rasterize(&setup, lane, hiding, &nearer, noID)
+					mesh.alphaTest(pass, &setup, lane, dm, &nearer, i)
+				}
+			}
+		}
+	}
+}
+
+// alphaTest writes a transparent triangle to those of the nearer samples that pass its alpha test, and clears nearer.
+func (mesh *proxy) alphaTest(pass raster.Pass, setup *setupBlock, lane int, dm *depthMap, nearer *sampleRows, id int) {
 	const goldenRatio = 0x9e3779b9 // of 2³²
-	cutout := &mesh.cutouts[mesh.triangles[id].cutout]
+	cutout, start := &mesh.cutouts[mesh.triangles[id].cutout], portable.Scramble(uint32(id))
 	for row := int(setup.bottom[lane]); row <= int(setup.top[lane]); row++ {
 		for ; nearer[row] != 0; nearer[row] &= nearer[row] - 1 {
 			column := bits.TrailingZeros64(nearer[row])
 			u, v, depth := setup.at(lane, column, row)
 			i := row*dm.size + column
-			random := float32(float32(uint32(i+id)*goldenRatio>>8+1) * (1.0 / (1 << 24)))
-			if cutout.Passes(u, v, random) {
+			random := float32(float32((start+uint32(i)*goldenRatio)>>8+1) * (1.0 / (1 << 24)))
+			if cutout.Passes(pass, u, v, random) {
 				dm.depths[i], dm.ids[i] = depth, int32(id)
 				dm.rows[row] |= 1 << column
 			}

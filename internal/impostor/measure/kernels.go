@@ -97,9 +97,11 @@ func rasterizePlain(setup *setupBlock, lane int, dm *depthMap, nearer *sampleRow
 type pointBlock struct {
 	// normal is the shading normal, and faceNormal the geometric one.
 	position, faceNormal, normal vecLanes
-	diffuse, f0, f90             lanes
-	roughness, alpha             lanes
-	nDotV, schlickV              lanes
+	// transmitted is the backlight, which a light from any side gives. diffuse is what one from the front adds to that.
+	transmitted, diffuse lanes
+	f0, f90              lanes
+	roughness, alpha     lanes
+	nDotV, schlickV      lanes
 }
 
 // sunlight holds the terms of the BRDF and of the shadow test that are the same for all points of a side.
@@ -122,19 +124,17 @@ func shadePlain(points []pointBlock, sun *sunlight, dm *depthMap, sums *sunSums)
 	for i := range len(points) * laneCount {
 		p, lane := &points[i/laneCount], i%laneCount
 		normal, alpha, nDotV := p.normal.at(lane), p.alpha[lane], p.nDotV[lane]
-		nDotL := f32.Clamp(normal.Dot(sun.toSun), 0, 1)
-		if nDotL == 0 {
-			continue
-		}
+		cosine := normal.Dot(sun.toSun)
+		nDotL := f32.Clamp(cosine, 0, 1)
 		retro := float32(sun.retro*p.roughness[lane]) - 0.5
 		diffuse := float32(p.diffuse[lane] * (1 + float32(retro*p.schlickV[lane])) * (1 + float32(retro*brdf.Schlick(nDotL))))
 		nDotH, alpha2 := normal.Dot(sun.halfway), float32(alpha*alpha)
 		denominator := 1 + float32(nDotH*nDotH*(alpha2-1))
 		lobe := alpha2 / (2 * denominator * denominator * f32.Mix(float32(2*nDotL*nDotV), nDotL+nDotV, alpha))
-		value := f32.Clamp((diffuse+float32(f32.Mix(p.f0[lane], p.f90[lane], sun.fresnel)*lobe))*nDotL, 0, sun.maxLuminance)
+		value := f32.Clamp(float32((diffuse+float32(f32.Mix(p.f0[lane], p.f90[lane], sun.fresnel)*lobe))*nDotL)+p.transmitted[lane], 0, sun.maxLuminance)
 		sums.open[lane] += value
 
-		point, faceNormal := p.position.at(lane).Add(normal.Sub(sun.toSun.Scale(nDotL)).Scale(sun.normalBias)), p.faceNormal.at(lane)
+		point, faceNormal := p.position.at(lane).Add(normal.Sub(sun.toSun.Scale(cosine)).Scale(sun.normalBias)), p.faceNormal.at(lane)
 		x, y := point.Dot(dm.toColumn)+dm.middle, point.Dot(dm.toRow)+dm.middle
 		column, row := int(f32.Clamp(x+0.5, 0, dm.last)), int(f32.Clamp(y+0.5, 0, dm.last))
 		slopeBias := (float32((x-float32(column))*faceNormal.Dot(dm.perColumn)) + float32((y-float32(row))*faceNormal.Dot(dm.perRow))) / faceNormal.Dot(dm.back)

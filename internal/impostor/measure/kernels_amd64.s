@@ -205,7 +205,7 @@ next:
 	VZEROUPPER
 	RET
 
-// BIASED leaves in OUT one coordinate of the point after the normal bias. Y0 is N·L, and Y2 the bias.
+// BIASED leaves in OUT one coordinate of the point after the normal bias. Y0 is N·L before clamping, and Y2 the bias.
 #define BIASED(axis, OUT) \
 	VBROADCASTSS (sunlight_toSun+4*axis)(DX), OUT;             \
 	VMULPS       Y0, OUT, OUT;                             \
@@ -290,10 +290,12 @@ block:
 	VMULPS       Y3, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VMULPS       Y0, Y1, Y1
+	VADDPS       pointBlock_transmitted(SI), Y1, Y1
 	VBROADCASTSS sunlight_maxLuminance(DX), Y2
 	CLAMP(Y14, Y2, Y1)
 	VADDPS       Y1, Y11, Y11
 
+	FIELD_DOT(pointBlock_normal, sunlight_toSun, DX, Y0)
 	VBROADCASTSS sunlight_normalBias(DX), Y2
 	BIASED(0, Y3)
 	BIASED(1, Y4)

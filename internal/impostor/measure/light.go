@@ -79,7 +79,7 @@ func (o *Orbit) samplePoints(dm *depthMap, points []pointBlock, sums *lightSums)
 			_, fromSky := whiteSky.Shade(&at)
 			block, lane := &points[picked/laneCount], picked%laneCount
 			block.put(lane, &at, position, tri.normal, dm.back)
-			diffuse, reflection := float32(block.diffuse[lane]*at.Occlusion), at.Normal.Scale(2*block.nDotV[lane]).Sub(dm.back)
+			diffuse, reflection := float32((block.diffuse[lane]+block.transmitted[lane])*at.Occlusion), at.Normal.Scale(2*block.nDotV[lane]).Sub(dm.back)
 			specular := fromSky.Dot(luminance) - diffuse
 			sums.sky = sums.sky.Add(fromSky)
 			sums.skyward = sums.skyward.Add(at.Normal.Scale(diffuse)).Add(reflection.Scale(specular))
@@ -103,11 +103,12 @@ func (b *pointBlock) put(lane int, s *brdf.Surface, position, faceNormal, toEye 
 	f0, nDotV := s.F0(), f32.Clamp(s.Normal.Dot(toEye), 1e-4, 1)
 	_, whole := brdf.DFG(s.Roughness, nDotV)
 	mean := f0.Dot(luminance)
-	compensation := 1 + float32(f0.Mul(f0).Dot(luminance)/mean*(1/whole-1))
+	compensation := 1 + float32(f0.Mul(f0).Dot(luminance)/max(mean, epsilon)*(1/whole-1))
 	b.position.put(lane, position)
 	b.faceNormal.put(lane, faceNormal)
 	b.normal.put(lane, s.Normal)
-	b.diffuse[lane] = float32(s.Albedo.Dot(luminance) * (1 - s.Metallic))
+	b.transmitted[lane] = s.Transmitted().Dot(luminance)
+	b.diffuse[lane] = float32(s.Albedo.Dot(luminance)*(1-s.Metallic)) - b.transmitted[lane]
 	b.f0[lane], b.f90[lane] = float32(mean*compensation), float32(f32.Clamp(f0.Dot(f32.Splat(50*0.33)), s.Metallic, 1)*compensation)
 	b.roughness[lane], b.alpha[lane] = s.Roughness, max(float32(s.Roughness*s.Roughness), minAlpha)
 	b.nDotV[lane], b.schlickV[lane] = nDotV, brdf.Schlick(nDotV)
@@ -135,7 +136,7 @@ func (o *Orbit) lightSide(yaw, pitch, maxPoints int) (sums lightSums) {
 	picked := o.samplePoints(dm, points, &sums)
 	var lit sunSums
 	for i, light := range testLights {
-		shadows := o.maps[(yaw+light.yaw)%sides.Yaws][light.row]
+		shadows := o.shadows[(yaw+light.yaw)%sides.Yaws][light.row]
 		toSun := shadows.back
 		if light.pitch < 0 {
 			toSun = toSun.Add(f32.V(0, -1, 0)).Normalize()

@@ -16,12 +16,12 @@ import (
 	"github.com/bakeatlas/bakeatlas/raster"
 )
 
-// Orbit is a model's depth maps from every direction of the sides' grid. Each serves both as a view, and as the shadow
-// map of a light from that direction.
+// Orbit is a model's depth maps from every direction of the sides' grid. Unless the model has blended leaves or parts
+// that cast no shadow, each serves both as a view, and as the shadow map of a light from that direction.
 type Orbit struct {
 	*proxy
 	// All yaws share one depth map from straight above.
-	maps [sides.Yaws][sides.Pitches]*depthMap
+	maps, shadows [sides.Yaws][sides.Pitches]*depthMap
 	// between has the silhouette's area at pitch 0, half way from each yaw to the next. Opposite yaws share an entry.
 	between [sides.Yaws / 2]float64
 }
@@ -50,6 +50,15 @@ func NewOrbit(scene *raster.Scene) *Orbit {
 			o.between[yaw] = o.draw(raster.View{Yaw: float64((float64(yaw) + 0.5) * sides.YawStep)}, size).area()
 		}
 	})
+	if o.shadows = o.maps; !o.castsAsSeen() {
+		above = o.drawShadows(gridView(0, topRow), size)
+		o.scene.Parallel(sides.Yaws, func(yaw int) {
+			o.shadows[yaw][topRow] = above
+			for pitch := range topRow {
+				o.shadows[yaw][pitch] = o.drawShadows(gridView(yaw, pitch), size)
+			}
+		})
+	}
 	return o
 }
 

@@ -15,6 +15,8 @@ type proxy struct {
 	triangles []triangle
 	// blocks has the same triangles, eight at a time.
 	blocks []triangleBlock
+	// spans has the triangles of each of the scene's parts.
+	spans  []span
 	pruner pruner
 	// cutouts has the alpha test of each transparent triangle.
 	cutouts []raster.Cutout
@@ -24,6 +26,8 @@ type proxy struct {
 	// half is half the size of the model's box.
 	half f32.Vec
 }
+
+type span struct{ first, end int }
 
 // triangle is a triangle of the proxy. Its point at the barycentric coordinates u, v is origin + u·edgeU + v·edgeV.
 type triangle struct {
@@ -80,25 +84,27 @@ func newProxy(scene *raster.Scene) *proxy {
 		}
 	}
 	mesh.pruner.compensate(mesh.triangles)
-	// Opaque triangles go first, so that the leaves behind them need no texture fetch.
-	var transparent []triangle
-	mesh.triangles = slices.DeleteFunc(mesh.triangles, func(tri triangle) bool {
-		if tri.cutout >= 0 {
-			transparent = append(transparent, tri)
+	mesh.spans = make([]span, len(scene.Parts))
+	for i := range mesh.triangles {
+		tri := &mesh.triangles[i]
+		own := &mesh.spans[tri.ref.Part]
+		if own.end == 0 {
+			own.first = i
 		}
-		return tri.cutout >= 0
-	})
-	mesh.cutouts = make([]raster.Cutout, len(transparent))
-	for i, tri := range transparent {
-		tri.cutout = int32(i)
-		mesh.cutouts[i] = scene.Cutout(tri.ref, mesh.edgeMetres(&tri))
-		mesh.triangles = append(mesh.triangles, tri)
+		if own.end = i + 1; tri.cutout >= 0 {
+			tri.cutout, mesh.cutouts = int32(len(mesh.cutouts)), append(mesh.cutouts, scene.Cutout(tri.ref, mesh.edgeMetres(tri)))
+		}
 	}
 	mesh.blocks = append(mesh.blocks[:0], make([]triangleBlock, (len(mesh.triangles)+laneCount-1)/laneCount)...)
 	for i := range mesh.triangles {
 		mesh.blocks[i/laneCount].put(i%laneCount, &mesh.triangles[i])
 	}
 	return mesh
+}
+
+// castsAsSeen reports whether the sun's shadow map has what a camera in its place would see.
+func (mesh *proxy) castsAsSeen() bool {
+	return !slices.ContainsFunc(mesh.scene.Parts, func(p raster.Part) bool { return p.Material.Alpha == glb.Blend || p.Material.NoShadow })
 }
 
 func (mesh *proxy) add(ref raster.Triangle, a, b, c f32.Vec) {

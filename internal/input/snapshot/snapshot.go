@@ -13,7 +13,7 @@ import (
 )
 
 // Revision is raised, here and in record.gd, when the same files give another snapshot.
-const Revision = 1
+const Revision = 2
 
 const (
 	// jsonLengthAt and jsonAt are offsets in a GLB.

@@ -124,7 +124,7 @@ func bytesToDraw(model survey.Loaded, jobs []plan.Job) int64 {
 			return drawingBytes // The hook's textures have not been read, so they may have any size.
 		}
 		frames := len(plan.Views(job.Recipe))
-		maps := len(spritemap.For(frames, job.Recipe.Relit, true).Maps())
+		maps := len(spritemap.For(frames, job.Recipe.Relit, spritemap.All).Maps())
 		largest = max(largest, copies*int64(job.Recipe.Size)*int64(job.Recipe.Size)*int64(frames*maps))
 	}
 	// An imported texture's mip levels add a third.

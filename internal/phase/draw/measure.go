@@ -16,6 +16,7 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/quality"
 	"github.com/bakeatlas/bakeatlas/internal/run/cores"
 	"github.com/bakeatlas/bakeatlas/internal/run/failure"
+	"github.com/bakeatlas/bakeatlas/internal/sprite/spritemap"
 	"github.com/bakeatlas/bakeatlas/raster"
 )
 
@@ -84,7 +85,9 @@ func (d *Drawer) measure(ctx context.Context, name string, loaded survey.Loaded,
 		return nil, err
 	}
 	profile := quality.Measure(trial.Frames, trial.Variation)
-	profile.VariedMaterial = spritepages.NeedsMaterialMap(trial.Frames)
+	if !spritepages.NeedsMaterialMap(trial.Frames) {
+		profile.Maps &^= spritemap.Material
+	}
 	return profile.Values(), nil
 }
 

@@ -76,7 +76,7 @@ func (p Planner) estimateMemory(models []survey.Model) (total int64) {
 func shapeOf(r state.Recipe, bounds [6]float64) spritepages.Shape {
 	f := framingOf(r, bounds)
 	// A box does not tell whether a model glows, so room is left for that.
-	shape := spritepages.Shape{Width: r.Size, Height: r.Size, Frames: f.frames, Maps: spritemap.For(f.frames, r.Relit, true)}
+	shape := spritepages.Shape{Width: r.Size, Height: r.Size, Frames: f.frames, Maps: spritemap.For(f.frames, r.Relit, spritemap.Emission)}
 	if !r.Icon && f.longest > 0 {
 		shape.Width = int(math.Ceil(float64(r.Size) * f.width / f.longest))
 		shape.Height = int(math.Ceil(float64(r.Size) * f.height / f.longest))

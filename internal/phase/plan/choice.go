@@ -124,8 +124,8 @@ func (p Planner) candidateSizes(least, most float64, fits int) (sizes []int) {
 }
 
 func shapeByProfile(r state.Recipe, frames int, profile quality.Profile) spritepages.Shape {
-	maps := spritemap.For(frames, r.Relit, profile.Glows)
-	if !profile.VariedMaterial {
+	maps := spritemap.For(frames, r.Relit, profile.Maps)
+	if !profile.Maps.Has(spritemap.Material) {
 		maps &^= spritemap.Material
 	}
 	return spritepages.Shape{

@@ -28,7 +28,7 @@ func sizeOf(model *glb.Model) (s size) {
 	for p := range meshes {
 		s.bytes += int64(len(p.Positions)*vertexBytes + len(p.Indices)*indexBytes)
 		m := p.Material
-		for _, t := range [...]*glb.Texture{m.BaseColorTexture, m.MetallicRoughnessTexture, m.NormalTexture, m.OcclusionTexture, m.EmissionTexture} {
+		for _, t := range m.Textures() {
 			if t != nil && !images[t.Image] {
 				width, height, _ := pixels.Size(t.Image.Data) // An image that cannot be decoded has no pixels.
 				s.texturePixels, images[t.Image] = s.texturePixels+int64(width*height), true

@@ -12,6 +12,7 @@ const (
 	Normal
 	Material
 	Emission
+	Backlight
 	All Set = 1<<iota - 1
 )
 
@@ -31,6 +32,7 @@ var table = [...]Map{
 	{Normal, "normal", 4, false},
 	{Material, "material", 4, false},
 	{Emission, "emission", 4, true},
+	{Backlight, "backlight", 4, true},
 }
 
 // Maps lists the set's maps, in the order of their bits.
@@ -57,13 +59,12 @@ func Named(name string) (Map, bool) {
 	return Map{}, false
 }
 
-// For returns the maps of a sprite with that many frames. glows says that its model is emissive or unlit.
-func For(frames int, relit, glows bool) Set {
+// For returns the maps of a sprite with that many frames. optional has those of Emission and Backlight that its
+// model's materials need.
+func For(frames int, relit bool, optional Set) Set {
 	switch {
-	case relit && glows:
-		return Color | Depth | Normal | Material | Emission
 	case relit:
-		return Color | Depth | Normal | Material
+		return Color | Depth | Normal | Material | optional
 	case frames > 1:
 		return Color | Depth
 	}

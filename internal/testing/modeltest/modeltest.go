@@ -16,7 +16,7 @@ import (
 )
 
 func Matte(r, g, b float32) *glb.Material {
-	return &glb.Material{BaseColor: [4]float32{r, g, b, 1}, Roughness: 1, NormalScale: 1, AlphaCutoff: 0.5}
+	return &glb.Material{BaseColor: [4]float32{r, g, b, 1}, Roughness: 1, NormalScale: 1, AlphaCutoff: 0.5, Specular: glb.UsualSpecular}
 }
 
 func Unlit(r, g, b float32) *glb.Material {

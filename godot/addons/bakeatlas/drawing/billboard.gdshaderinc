@@ -1,5 +1,6 @@
 // Draws a page's billboards as cards, or with IMPOSTOR defined as impostors. page.gd also defines RELIT for a page with
-// normals, or FOLLOWS_LIGHT unless the baked light is fixed. The game's own code comes before this file.
+// normals and BACKLIT for one with a backlight map, or FOLLOWS_LIGHT unless the baked light is fixed. The game's own
+// code comes before this file.
 //
 // Nothing here writes ALPHA, not even for alpha to coverage. That would move billboards to the engine's
 // transparent pass, which is sorted by object and is missing from what water and glass show.
@@ -62,7 +63,7 @@ varying vec3 past_shade_and_tilt;
 #ifdef RELIT
 varying flat mat3 normal_to_view;
 varying flat vec4 entry_material;
-// The mean normal's length, the share that takes light, and the roughness. The engine widens ROUGHNESS
+// The mean normal's length, a non-metal's reflectance, and the roughness. The engine widens ROUGHNESS
 // by how NORMAL changes between pixels, which would count the spread of the normals twice.
 varying vec3 finish;
 #endif
@@ -181,17 +182,23 @@ void fragment() {
 	point = past_shade_and_tilt.x == 0.0 ? point : VERTEX + mat3(VIEW_MATRIX) * to_sun * past_shade_and_tilt.x;
 #endif
 	LIGHT_VERTEX = point;
+#ifdef BACKLIT
+	BACKLIGHT = surface.backlight.rgb / max(surface.color, 1e-4);
+	float specular = surface.backlight.a;
+#else
+	float specular = 0.5;
+#endif
 	surface.color *= COLOR.rgb;
 #ifdef RELIT
 	vec4 material = has_material_map ? surface.material : entry_material;
 	NORMAL = normal_to_view * surface.normal;
 	NORMAL = normalize(NORMAL + past_shade_and_tilt.z * cross(NORMAL, cross(normalize(normal_to_view[1]), VIEW)) + 1e-6 * VIEW);
-	finish = vec3(sqrt(min(dot(surface.normal, surface.normal) + rounding_variance, 1.0)), material.a, material.g);
+	finish = vec3(sqrt(min(dot(surface.normal, surface.normal) + rounding_variance, 1.0)), 0.16 * specular * specular * material.a, material.g);
 	ALBEDO = surface.color;
 	AO = material.r;
 	ROUGHNESS = material.g;
 	METALLIC = material.b;
-	SPECULAR = 0.5 * sqrt(material.a);
+	SPECULAR = specular * sqrt(material.a);
 	EMISSION = surface.glow;
 #elif defined(FOLLOWS_LIGHT) && CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	NORMAL = FRONT_FACING ? NORMAL : -NORMAL;
@@ -217,7 +224,6 @@ void fragment() {
 #ifdef RELIT
 void light() {
 	vec3 m = NORMAL * finish.x;
-	float lit_share = finish.y;
 	float roughness = finish.z;
 	vec3 halfway = normalize(LIGHT + VIEW);
 	float n_dot_l = mean_cosine(m, LIGHT);
@@ -233,9 +239,13 @@ void light() {
 		arriving *= past_shade_and_tilt.y;
 #endif
 	}
-	DIFFUSE_LIGHT += arriving * burley(n_dot_l, n_dot_v, l_dot_h, roughness);
+	float diffuse = burley(n_dot_l, n_dot_v, l_dot_h, roughness);
+	DIFFUSE_LIGHT += arriving * diffuse;
+#ifdef BACKLIT
+	DIFFUSE_LIGHT += arriving * (1.0 / PI - diffuse) * BACKLIGHT;
+#endif
 
-	vec3 f0 = mix(vec3(DIELECTRIC_REFLECTANCE * lit_share), ALBEDO, METALLIC);
+	vec3 f0 = mix(vec3(finish.y), ALBEDO, METALLIC);
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	float f90 = min(50.0 * f0.g, 1.0);
 #else

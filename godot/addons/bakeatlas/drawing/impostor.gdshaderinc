@@ -85,7 +85,9 @@ Surface find_surface(float own_number, bool is_caster) {
 		third = done;
 	}
 	float share = 1.0 / max(total, 1e-30);
-	return Surface(surface.covered, surface.rise * share, surface.color * share, surface.normal * share, surface.material * share, surface.glow * share);
+	return Surface(
+			surface.covered, surface.rise * share, surface.color * share, surface.normal * share,
+			surface.material * share, surface.glow * share, surface.backlight * share);
 }
 
 // The point that a pixel shows, from its point on the quad. Both are in view space.

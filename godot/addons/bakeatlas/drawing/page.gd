@@ -163,7 +163,7 @@ func _update_shaders() -> void:
 func _shader(tier: String) -> Shader:
 	var light := ""
 	if textures.has("normal"):
-		light = "#define RELIT\n"
+		light = "#define RELIT\n#define BACKLIT\n" if textures.has("backlight") else "#define RELIT\n"
 	elif _follows_light and _sprites.any(func(sprite: Sprite) -> bool: return not sprite.sides.is_empty()):
 		light = "#define FOLLOWS_LIGHT\n"
 	return _shared.get_shader('shader_type spatial;\n%s%s%s#include "%s"\n' % [tier, light, _shared.get_preamble(_ids), SOURCE.resource_path])

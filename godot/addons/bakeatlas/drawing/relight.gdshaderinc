@@ -5,8 +5,6 @@ uniform sampler2D lobe_albedo : filter_linear, repeat_disable;
 // What rounding can take off a unit normal's squared length in the page's map.
 uniform float rounding_variance;
 
-const float DIELECTRIC_REFLECTANCE = 0.04;
-
 // The mean of max(0, n.direction), for normals whose mean is m.
 float mean_cosine(vec3 m, vec3 direction) {
 	float mean = dot(m, direction);

@@ -4,6 +4,9 @@ uniform sampler2D color_map : source_color, filter_linear_mipmap, repeat_disable
 uniform sampler2D normal_map : filter_linear_mipmap, repeat_disable;
 uniform sampler2D material_map : filter_linear_mipmap, repeat_disable;
 uniform sampler2D emission_map : source_color, filter_linear_mipmap, repeat_disable;
+#ifdef BACKLIT
+uniform sampler2D backlight_map : source_color, filter_linear_mipmap, repeat_disable;
+#endif
 uniform bool has_material_map;
 uniform bool has_emission_map;
 uniform vec2 page_size;
@@ -25,10 +28,11 @@ struct Surface {
 	vec3 normal;
 	vec4 material;
 	vec3 glow;
+	vec4 backlight; // the colour that comes through, and the specular strength
 };
 
 Surface no_surface() {
-	return Surface(0.0, 0.0, vec3(0.0), vec3(0.0), vec4(0.0), vec3(0.0));
+	return Surface(0.0, 0.0, vec3(0.0), vec3(0.0), vec4(0.0), vec3(0.0), vec4(0.0));
 }
 
 // The level to read for a wanted one, which can be beyond the last.
@@ -46,5 +50,8 @@ void add_relit_maps(inout Surface surface, vec2 uv, float level, float share) {
 	if (has_emission_map) {
 		surface.glow += share * textureLod(emission_map, uv, level - level_bias).rgb;
 	}
+#endif
+#ifdef BACKLIT
+	surface.backlight += share * textureLod(backlight_map, uv, level - level_bias);
 #endif
 }

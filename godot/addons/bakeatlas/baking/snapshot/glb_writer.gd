@@ -6,6 +6,8 @@ extends RefCounted
 const GltfMaterial := preload("gltf_material.gd")
 
 const NO_PARENT: int = -1
+## A specular strength this near to the usual one is not worth a map: it changes a reflection by less than a tenth.
+const _SPECULAR_TOLERANCE: float = 0.02
 
 # These numbers are from the glTF 2.0 specification.
 const _MAGIC: int = 0x46546C67
@@ -22,7 +24,7 @@ const _NEAREST_MIPMAP_LINEAR: int = 9986
 const _LINEAR_MIPMAP_LINEAR: int = 9987
 const _CLAMP: int = 33071
 const _REPEAT: int = 10497
-const _ALPHA_MODES: Array[String] = ["OPAQUE", "MASK", "BLEND"]
+const _ALPHA_MODES: Array[String] = ["OPAQUE", "MASK", "BLEND", "BLEND", "BLEND"]
 
 var _lists: Dictionary[String, Array] = {}
 var _indices: Dictionary[String, int] = {}
@@ -64,8 +66,8 @@ func set_mesh(node: int, mesh: int, begin: float, end: float) -> void:
 		_nodes[node]["extras"] = {"visibility_range": [begin, end if is_finite(end) else 0.0]}
 
 
-func add_mesh(primitives: Array[Primitive]) -> int:
-	return _add("meshes", {"primitives": primitives.map(_primitive)})
+func add_mesh(primitives: Array[Primitive], casts_shadow: bool) -> int:
+	return _add("meshes", {"primitives": primitives.map(_primitive.bind(casts_shadow))})
 
 
 ## The file, with a record in its asset's extras.
@@ -127,7 +129,7 @@ func _accessor(bytes: PackedByteArray, count: int, type: String, component: int,
 	)
 
 
-func _primitive(primitive: Primitive) -> Dictionary:
+func _primitive(primitive: Primitive, casts_shadow: bool) -> Dictionary:
 	var arrays: Array = primitive.arrays
 	var positions: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
 	var count: int = positions.size()
@@ -160,7 +162,7 @@ func _primitive(primitive: Primitive) -> Dictionary:
 	return {
 		"attributes": attributes,
 		"indices": _accessor(indices.to_byte_array(), indices.size(), "SCALAR", _UNSIGNED_INT),
-		"material": _material(primitive.material),
+		"material": _material(primitive.material, casts_shadow),
 	}
 
 
@@ -181,7 +183,7 @@ static func _limits(positions: PackedVector3Array) -> Dictionary:
 	return {"min": [low.x, low.y, low.z], "max": [high.x, high.y, high.z]}
 
 
-func _material(source: GltfMaterial) -> int:
+func _material(source: GltfMaterial, casts_shadow: bool) -> int:
 	var pbr: Dictionary = {
 		"baseColorFactor": [source.color.r, source.color.g, source.color.b, source.color.a],
 		"roughnessFactor": source.roughness,
@@ -213,7 +215,28 @@ func _material(source: GltfMaterial) -> int:
 		_extend(material, "KHR_materials_emissive_strength", {"emissiveStrength": brightest})
 	if source.is_unlit:
 		_extend(material, "KHR_materials_unlit", {})
+	var own: Dictionary = _beyond_gltf(source, casts_shadow)
+	if not own.is_empty():
+		_extend(material, "BAKEATLAS_material", own)
 	return _add("materials", material)
+
+
+## What glTF has no words for. The baker's glb/snapshot.go reads it.
+func _beyond_gltf(source: GltfMaterial, casts_shadow: bool) -> Dictionary:
+	var own: Dictionary = {}
+	if absf(source.specular - GltfMaterial.USUAL_SPECULAR) > _SPECULAR_TOLERANCE:
+		own["specular"] = source.specular
+	if source.backlight.v > 0:
+		own["backlight"] = [source.backlight.r, source.backlight.g, source.backlight.b]
+	if source.backlight_image != null:
+		own["backlightTexture"] = _texture(source.backlight_image, source)
+	if source.alpha == GltfMaterial.Alpha.HASH:
+		own["hash"] = true
+	if source.alpha == GltfMaterial.Alpha.BLEND_WITHOUT_PREPASS:
+		own["noPrepass"] = true
+	if own.has("noPrepass") or not casts_shadow:
+		own["noShadow"] = true
+	return own
 
 
 func _extend(material: Dictionary, extension: String, value: Dictionary) -> void:

@@ -8,11 +8,11 @@ const Surfaces := preload("../../drawing/scene/surfaces.gd")
 ## Larger images are halved until they fit: no billboard shows their detail, and snapshots are committed.
 const _LONGEST_COLOR_SIDE: int = 2048
 const _LONGEST_MAP_SIDE: int = 1024
-## A specular strength this near to glTF's changes what a surface reflects by less than 0.02.
-const _SPECULAR_TOLERANCE: float = 0.1
 const _ALPHAS: Dictionary[BaseMaterial3D.Transparency, GltfMaterial.Alpha] = {
 	BaseMaterial3D.TRANSPARENCY_DISABLED: GltfMaterial.Alpha.OPAQUE,
 	BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR: GltfMaterial.Alpha.MASK,
+	BaseMaterial3D.TRANSPARENCY_ALPHA_HASH: GltfMaterial.Alpha.HASH,
+	BaseMaterial3D.TRANSPARENCY_ALPHA: GltfMaterial.Alpha.BLEND_WITHOUT_PREPASS,
 }
 const _NEAREST_FILTERS: Array[BaseMaterial3D.TextureFilter] = [
 	BaseMaterial3D.TEXTURE_FILTER_NEAREST,
@@ -36,8 +36,6 @@ static func can_convert(material: Material) -> bool:
 	return not (
 		standard.uv1_triplanar
 		or standard.detail_enabled
-		or standard.backlight_enabled
-		or absf(standard.metallic_specular - 0.5) > _SPECULAR_TOLERANCE
 		or standard.grow
 		or standard.billboard_mode != BaseMaterial3D.BILLBOARD_DISABLED
 		or standard.albedo_texture_force_srgb
@@ -107,6 +105,10 @@ func _convert(material: BaseMaterial3D, opacity: float) -> GltfMaterial:
 	if gltf.is_unlit:
 		return gltf
 	_set_orm(gltf, material)
+	gltf.specular = material.metallic_specular
+	if material.backlight_enabled:
+		gltf.backlight = material.backlight.srgb_to_linear()
+		gltf.backlight_image = _image(material.backlight_texture, _LONGEST_MAP_SIDE)
 	if material.normal_enabled:
 		gltf.normal_image = _image(material.normal_texture, _LONGEST_MAP_SIDE)
 		gltf.normal_scale = material.normal_scale

@@ -8,7 +8,7 @@ const Process := preload("../process.gd")
 const Imports := preload("imports.gd")
 
 ## Raised when the same files give another snapshot. The baker has the same number.
-const REVISION: int = 1
+const REVISION: int = 2
 
 const _PROJECT: String = "res://project.godot"
 const _SCRIPT_EXTENSIONS: Array[String] = ["gd", "cs"]

@@ -21,10 +21,8 @@ static func changes_background(material: Material) -> bool:
 
 
 static func of_standard(material: BaseMaterial3D) -> Array[String]:
-	var backlight: Color = Color.WHITE if material.backlight_texture != null else material.backlight
 	var is_lit: bool = material.shading_mode != BaseMaterial3D.SHADING_MODE_UNSHADED
 	var of_light: Dictionary[String, bool] = {
-		"backlight": material.backlight_enabled and backlight.srgb_to_linear().v > _THRESHOLD,
 		"rim light": material.rim_enabled and material.rim > _THRESHOLD,
 		"clear coat": material.clearcoat_enabled and material.clearcoat > _THRESHOLD,
 		"specular mode": material.specular_mode != BaseMaterial3D.SPECULAR_SCHLICK_GGX,

@@ -5,7 +5,7 @@ const Archive := preload("archive.gd")
 const Fields := preload("fields.gd")
 
 ## Any other map is a later release's, and is ignored. Only these names may reach a shader's text.
-const MAPS: Array[String] = ["color", "depth", "normal", "material", "emission"]
+const MAPS: Array[String] = ["color", "depth", "normal", "material", "emission", "backlight"]
 const PAGE_ENCODINGS: Array[String] = ["png", "bc3", "bc7"]
 const BLOCK_FORMATS: Dictionary[String, Image.Format] = {
 	"bc1": Image.FORMAT_DXT1, "bc3": Image.FORMAT_DXT5, "bc4": Image.FORMAT_RGTC_R, "bc7": Image.FORMAT_BPTC_RGBA,

@@ -8,13 +8,15 @@ const int BAKEATLAS_ALPHA = 1;
 const int BAKEATLAS_ORM = 2;
 const int BAKEATLAS_EMISSION = 3;
 const int BAKEATLAS_NORMAL_MAP = 4;
-const int BAKEATLAS_NORMAL = 5;
-const int BAKEATLAS_TANGENT = 6;
-const int BAKEATLAS_BINORMAL = 7;
-const int BAKEATLAS_POSITION = 8;
-const int BAKEATLAS_UV = 9;
-const int BAKEATLAS_FACTS = 10;
-const int BAKEATLAS_CHECK = 11;
+const int BAKEATLAS_BACKLIGHT = 5;
+const int BAKEATLAS_SPECULAR = 6;
+const int BAKEATLAS_NORMAL = 7;
+const int BAKEATLAS_TANGENT = 8;
+const int BAKEATLAS_BINORMAL = 9;
+const int BAKEATLAS_POSITION = 10;
+const int BAKEATLAS_UV = 11;
+const int BAKEATLAS_FACTS = 12;
+const int BAKEATLAS_CHECK = 13;
 
 uniform int bakeatlas_channel;
 // A texel for each quad of each copy: its cell's corner and size in pixels, or zeros to leave it out.
@@ -111,13 +113,4 @@ vec3 bakeatlas_srgb(vec3 linear_) {
 
 float bakeatlas_brightest(vec3 color_) {
 	return max(max(color_.r, color_.g), max(color_.b, 0.0));
-}
-
-// glTF has no backlight and one specular strength, so their mean effect goes into the albedo.
-// Backlight lets through the three quarters of the sun that a leaf at a random angle misses. With half of
-// the leaves in shade, that is about as much as they reflect of sun and sky. A specular lobe reflects its
-// f0, which is 0.16 x specular squared, less what a rough surface loses.
-vec3 bakeatlas_mean_albedo(vec3 albedo_, vec3 backlight_, float specular_, float roughness_, float metallic_) {
-	float lobe = (0.16 * specular_ * specular_ - 0.04) * (1.0 - 0.6 * roughness_ * roughness_);
-	return albedo_ * (1.0 + backlight_) + lobe * (1.0 - metallic_);
 }

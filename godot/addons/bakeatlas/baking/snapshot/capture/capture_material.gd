@@ -57,8 +57,10 @@ func prepare(original: Material, tree: SceneTree) -> void:
 func alpha() -> GltfMaterial.Alpha:
 	if ShaderCode.has(code.fragment, "ALPHA_SCISSOR_THRESHOLD"):
 		return GltfMaterial.Alpha.MASK
+	if ShaderCode.has(code.fragment, "ALPHA_HASH_SCALE"):
+		return GltfMaterial.Alpha.HASH
 	if ShaderCode.has(code.fragment, "ALPHA"):
-		return GltfMaterial.Alpha.BLEND
+		return GltfMaterial.Alpha.BLEND if "depth_prepass_alpha" in code.modes else GltfMaterial.Alpha.BLEND_WITHOUT_PREPASS
 	return GltfMaterial.Alpha.MASK if ShaderCode.has(code.whole, "discard") else GltfMaterial.Alpha.OPAQUE
 
 
@@ -69,7 +71,8 @@ func is_unlit() -> bool:
 ## The channels that may have to become textures.
 func maps() -> Array[Channel]:
 	const OUTPUTS: Dictionary[Channel, String] = {
-		Channel.ORM: "AO|ROUGHNESS|METALLIC", Channel.EMISSION: "EMISSION", Channel.NORMAL_MAP: "NORMAL_MAP"
+		Channel.ORM: "AO|ROUGHNESS|METALLIC", Channel.EMISSION: "EMISSION", Channel.NORMAL_MAP: "NORMAL_MAP",
+		Channel.BACKLIGHT: "BACKLIGHT",
 	}
 	var channels: Array[Channel] = [Channel.COLOR]
 	if alpha() != GltfMaterial.Alpha.OPAQUE:

@@ -35,6 +35,7 @@ var _samples: Samples
 var _maps: Array[Channel]
 var _cutoff: float = 0.5
 var _emission_strength: float = 1.0
+var _specular: float
 ## For each quad that gets a cell: the quads that use it, and its size in metres.
 var _users: Dictionary[int, Array] = {}
 var _metres: Dictionary[int, Vector2] = {}
@@ -81,6 +82,9 @@ func bake(density: float, opacity: float) -> Array[Primitive]:
 	var maps: Array[Channel] = _maps.duplicate()
 	if not orm.is_empty() and orm[0] == 255:
 		maps.erase(Channel.ORM)
+	var backlight: PackedByteArray = _samples.constant(Channel.BACKLIGHT) if Channel.BACKLIGHT in _maps else PackedByteArray()
+	if not backlight.is_empty():
+		maps.erase(Channel.BACKLIGHT)
 	_set_uniforms()
 	var primitives: Array[Primitive] = []
 	for page: Page in Page.shelves(sizes):
@@ -88,6 +92,8 @@ func bake(density: float, opacity: float) -> Array[Primitive]:
 		if result.orm_image == null and not orm.is_empty():
 			result.roughness = orm[1] / 255.0
 			result.metallic = orm[2] / 255.0
+		if not backlight.is_empty():
+			result.backlight = Color.from_rgba8(backlight[0], backlight[1], backlight[2])
 		primitives.append(Primitive.new(_arrays(page), result))
 	return primitives
 
@@ -103,10 +109,11 @@ func _set_uniforms() -> void:
 
 
 func _probe_material() -> void:
-	var samples: Samples = _sample([Channel.FACTS, Channel.CHECK])
+	var samples: Samples = _sample([Channel.FACTS, Channel.SPECULAR, Channel.CHECK])
 	is_valid = samples.constant(Channel.CHECK) == ShaderCode.CHECK_BYTES
 	# With a cutoff of 0, what the shader discards would show.
 	_cutoff = maxi(samples.bytes(Channel.FACTS, 0)[0], 1) / 255.0
+	_specular = samples.mean(Channel.SPECULAR)
 	var brightest: int = 0
 	var bits: int = 0
 	for image: Image in samples.images(Channel.FACTS):
@@ -222,6 +229,8 @@ func _to_material(images: Dictionary[Channel, Image], opacity: float) -> GltfMat
 		# Mip levels decide how dense alpha-tested leaves look from afar. Elsewhere they would only bleed between cells.
 		result.has_mipmaps = true
 	result.normal_image = images.get(Channel.NORMAL_MAP)
+	result.backlight_image = images.get(Channel.BACKLIGHT)
+	result.specular = _specular
 	if images.has(Channel.ORM):
 		result.orm_image = images[Channel.ORM]
 		result.has_occlusion = true

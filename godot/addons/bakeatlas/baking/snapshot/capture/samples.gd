@@ -53,6 +53,19 @@ func constant(channel: Channel) -> PackedByteArray:
 	return first.slice(0, 3)
 
 
+## The mean of a grey channel, from 0 to 1.
+func mean(channel: Channel) -> float:
+	var sum: int = 0
+	var count: int = 0
+	for page: Page in _pages:
+		for quad: int in page.cells:
+			var pixels: PackedByteArray = bytes(channel, quad)
+			@warning_ignore("integer_division")
+			sum += pixels[pixels.size() / 2]
+			count += 255
+	return float(sum) / count
+
+
 ## The pictures of a channel, in which what no cell covers is black.
 func images(channel: Channel) -> Array[Image]:
 	var found: Array[Image] = []

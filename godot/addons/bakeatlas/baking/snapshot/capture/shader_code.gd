@@ -1,13 +1,15 @@
 extends RefCounted
 ## A spatial shader's code, after the preprocessor: what it uses, and a copy that draws its outputs.
 
-## What the copy draws. The first five become textures.
+## What the copy draws. The first six become textures.
 enum Channel {
 	COLOR,
 	ALPHA,
 	ORM,
 	EMISSION,
 	NORMAL_MAP,
+	BACKLIGHT,
+	SPECULAR,
 	NORMAL,
 	TANGENT,
 	BINORMAL,
@@ -22,8 +24,8 @@ enum Channel {
 
 const MAX_EMISSION: float = 32.0
 const CHECK_BYTES: PackedByteArray = [1, 128, 254]
-## The outputs that glTF cannot represent.
-const UNSUPPORTED: Array[String] = ["backlight", "rim light", "clear coat"]
+## The outputs that a snapshot cannot represent.
+const UNSUPPORTED: Array[String] = ["rim light", "clear coat"]
 
 const _KEPT_MODES: Array[String] = ["skip_vertex_transform", "world_vertex_coords", "ensure_correct_normals"]
 const _HEADER: String = """shader_type spatial;
@@ -55,11 +57,7 @@ const _FRAGMENT: String = """void fragment() {
 	{%s}
 	vec3 bakeatlas_out = vec3(1.0, 128.0, 254.0) / 255.0;
 	if (bakeatlas_channel == BAKEATLAS_COLOR) {
-		bakeatlas_out = bakeatlas_linear(ALBEDO);
-#ifndef BAKEATLAS_UNLIT
-		bakeatlas_out = bakeatlas_mean_albedo(bakeatlas_out, BACKLIGHT, SPECULAR, ROUGHNESS, METALLIC);
-#endif
-		bakeatlas_out = bakeatlas_srgb(bakeatlas_out);
+		bakeatlas_out = bakeatlas_srgb(bakeatlas_linear(ALBEDO));
 	} else if (bakeatlas_channel == BAKEATLAS_ALPHA) {
 		bakeatlas_out = vec3(bakeatlas_ALPHA - bakeatlas_ALPHA_SCISSOR_THRESHOLD + bakeatlas_cutoff);
 	} else if (bakeatlas_channel == BAKEATLAS_ORM) {
@@ -68,6 +66,10 @@ const _FRAGMENT: String = """void fragment() {
 		bakeatlas_out = bakeatlas_srgb(bakeatlas_linear(EMISSION) * bakeatlas_emission_scale);
 	} else if (bakeatlas_channel == BAKEATLAS_NORMAL_MAP) {
 		bakeatlas_out = bakeatlas_normal_map(NORMAL_MAP, NORMAL_MAP_DEPTH);
+	} else if (bakeatlas_channel == BAKEATLAS_BACKLIGHT) {
+		bakeatlas_out = bakeatlas_linear(BACKLIGHT);
+	} else if (bakeatlas_channel == BAKEATLAS_SPECULAR) {
+		bakeatlas_out = vec3(SPECULAR);
 	} else if (bakeatlas_channel == BAKEATLAS_NORMAL) {
 		bakeatlas_out = bakeatlas_direction(INV_VIEW_MATRIX, bakeatlas_back ? -NORMAL : NORMAL);
 	} else if (bakeatlas_channel == BAKEATLAS_TANGENT) {
@@ -79,10 +81,9 @@ const _FRAGMENT: String = """void fragment() {
 	} else if (bakeatlas_channel == BAKEATLAS_UV) {
 		bakeatlas_out = fract(vec3(UV, %s) * 1.37 + 0.123);
 	} else if (bakeatlas_channel == BAKEATLAS_FACTS) {
-		vec3 bakeatlas_unsupported = step(0.1, vec3(bakeatlas_brightest(BACKLIGHT), RIM, CLEARCOAT));
 		bakeatlas_out.r = bakeatlas_ALPHA_SCISSOR_THRESHOLD;
 		bakeatlas_out.g = bakeatlas_brightest(bakeatlas_linear(EMISSION)) / 32.0;
-		bakeatlas_out.b = dot(bakeatlas_unsupported, vec3(1.0, 2.0, 4.0)) / 255.0;
+		bakeatlas_out.b = dot(step(0.1, vec2(RIM, CLEARCOAT)), vec2(1.0, 2.0)) / 255.0;
 	}
 	ALBEDO = bakeatlas_albedo(bakeatlas_out);
 }"""
@@ -141,8 +142,6 @@ func for_capture() -> String:
 	# Only the alpha channel discards. The others continue past a leaf's edge, so that filtering adds no dark fringe.
 	code = _replace(code, r"\bdiscard\s*;", "{ if (bakeatlas_channel == BAKEATLAS_ALPHA) { discard; } }")
 	var script: Script = get_script()
-	if "unshaded" in modes:
-		code = "#define BAKEATLAS_UNLIT\n" + code
 	return _HEADER % [kept_modes, script.resource_path.get_base_dir().path_join("capture.gdshaderinc")] + code
 
 
