@@ -73,6 +73,10 @@ type Entry struct {
 	// Material is the occlusion, roughness, metal and lit share, each from 0 to 1, of a relit entry
 	// whose page has no material map.
 	Material []float64 `json:"material,omitempty"`
+	// Soft says that much of the model is blended, or finer than a texel. It looks best if its alpha is dithered, not cut off.
+	Soft bool `json:"soft,omitempty"`
+	// Shadow multiplies the alpha with which the billboard casts a shadow. It is 0 for most entries; take that as 1.
+	Shadow float64 `json:"shadow,omitempty"`
 	// Outline is a convex, counter-clockwise polygon of at most 8 corners around every visible pixel
 	// of every frame, in the coordinates of Frame.Quad.
 	Outline [][2]float64 `json:"outline"`

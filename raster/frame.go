@@ -21,6 +21,8 @@ type frameJob struct {
 	relit         bool
 	severalViews  bool
 	brightness    float32
+	// buriedDepth is the Scene's, in cells, if the frame is relit.
+	buriedDepth float32
 	// depths is each pixel's mean depth in cells, if the frame has a depth map.
 	depths []float32
 }
@@ -69,6 +71,7 @@ func (r *renderer) newFrame(view View, visible extent, texel float64, cellsPerPi
 	}
 	if r.maps.Has(spritemap.Normal | spritemap.Material) {
 		f.Normal, f.Material = image.NewNRGBA(size), image.NewNRGBA(size)
+		f.buriedDepth = float32(r.buriedDepth() * f.camera.cellsPerMetre)
 	}
 	if r.maps.Has(spritemap.Emission) {
 		f.Emission = image.NewNRGBA(size)
@@ -130,7 +133,7 @@ func (t *tile) gather(first, n int) {
 }
 
 func (f *frameJob) storeRelit(pixel int, sum *relitTotal, mean float32) {
-	putUnorm(f.Normal, pixel, sum.normal.Scale(mean/2).Add(f32.Splat(0.5)), 0xff)
+	putUnorm(f.Normal, pixel, sum.normal.Scale(mean/2).Add(f32.Splat(0.5)), toByte(sum.exposure*mean))
 	putUnorm(f.Material, pixel, f32.V(sum.occlusion, sum.roughness, sum.metallic).Scale(mean), toByte(sum.lit*mean))
 	if f.Emission != nil {
 		putColor(f.Emission, pixel, sum.emission.Scale(mean*f.brightness), 0xff)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -221,4 +222,9 @@ func normalBasis(m mgl64.Mat4) (normals f32.Mat3, hasArea bool) {
 		scale = -scale
 	}
 	return f32.Mat3{X: f32.From64(columns[0].Mul(scale)), Y: f32.From64(columns[1].Mul(scale)), Z: f32.From64(columns[2].Mul(scale))}, true
+}
+
+// Has reports whether any part has that kind of alpha.
+func (s *Geometry) Has(mode glb.AlphaMode) bool {
+	return slices.ContainsFunc(s.Parts, func(p Part) bool { return p.Material.Alpha == mode })
 }

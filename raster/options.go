@@ -67,8 +67,9 @@ type Frame struct {
 	// to DepthRange[1] at 255, in metres from the origin towards the camera.
 	Depth      *image.Gray
 	DepthRange [2]float64
-	// Normal is set for a relit sprite. RGB is the mean normal in model space, from -1 at 0 to 1 at 255, and A is 255.
+	// Normal is set for a relit sprite. RGB is the mean normal in model space, from -1 at 0 to 1 at 255.
 	// It is not renormalized: as in Toksvig's method, a short normal tells the shader that the pixel's normals vary.
+	// A is the exposure, which is less than 255 only where blended leaves lie behind others.
 	Normal *image.NRGBA
 	// Material is set for a relit sprite, and is linear: occlusion, roughness, metallic, and in A the fraction of the
 	// pixel whose material is lit.

@@ -161,6 +161,9 @@ func (r *renderer) draw(visible []extent, shows []bool) ([]*frameJob, error) {
 		}
 		errs[i] = r.eachTile(job.camera, maxWork/int64(len(r.Views)), r.withinView(), func(t *tile) {
 			if len(t.triangles) > 0 {
+				if job.buriedDepth > 0 {
+					t.findOutermost()
+				}
 				t.findVisible(DepthPass)
 				t.resolve(job)
 				job.store(t)

@@ -26,8 +26,8 @@ type total struct {
 
 // relitTotal accumulates the other maps of a relit sprite.
 type relitTotal struct {
-	normal, emission, transmitted                 f32.Vec
-	occlusion, roughness, metallic, lit, specular float32
+	normal, emission, transmitted                           f32.Vec
+	occlusion, roughness, metallic, lit, specular, exposure float32
 }
 
 // interpolatorSlots is the size of a tile's direct-mapped cache of interpolators. Triangles that are close on screen
@@ -43,6 +43,8 @@ type shading struct {
 	relitTotals   [tileCells]relitTotal
 	// transmittance is how much of each sample is still visible through the blended triangles composited so far.
 	transmittance [tileCells]perSample
+	// outermost is what findOutermost found.
+	outermost []perSample
 }
 
 var unitWeights = perSample{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}
@@ -151,6 +153,8 @@ func (t *tile) shadeFragment(f *interpolator, frag fragment, weights *perSample)
 	sunVisibility := float32(1)
 	if t.frame.shadows != nil {
 		sunVisibility = t.frame.shadows.unshadowed(f, t.area, frag, weights) / weight
+	} else if t.frame.buriedDepth > 0 {
+		sunVisibility = t.exposed(f, frag, weights) / weight
 	}
 
 	if f.constant {
@@ -213,7 +217,7 @@ func (t *tile) add(cell uint16, s *shade, sunVisibility, weight float32) {
 		return
 	}
 	sum.color = sum.color.Add(s.Albedo.Scale(weight))
-	t.relitTotals[cell].add(&relitTotal{s.Normal, s.Emission, s.Transmitted(), s.Occlusion, s.Roughness, s.Metallic, s.lit, s.Specular}, weight)
+	t.relitTotals[cell].add(&relitTotal{s.Normal, s.Emission, s.Transmitted(), s.Occlusion, s.Roughness, s.Metallic, s.lit, s.Specular, sunVisibility}, weight)
 }
 
 func (r *relitTotal) add(other *relitTotal, weight float32) {
@@ -225,6 +229,7 @@ func (r *relitTotal) add(other *relitTotal, weight float32) {
 	r.lit += float32(other.lit * weight)
 	r.transmitted = r.transmitted.Add(other.transmitted.Scale(weight))
 	r.specular += float32(other.specular * weight)
+	r.exposure += float32(other.exposure * weight)
 }
 
 // shadingPixel is the pixel width, in cells, that selects a part's mip levels for shading. A sprite of several views is

@@ -58,6 +58,10 @@ func (t *tile) start(p *projection, b *bins, index int) {
 	left, top := index%b.across*tileSide, index/b.across*tileSide
 	t.projection, t.triangles = p, b.appendTile(t.triangles[:0], index)
 	t.area = rect{int32(left), int32(top), int32(min(left+tileSide, p.width) - 1), int32(min(top+tileSide, p.height) - 1)}
+	t.clear()
+}
+
+func (t *tile) clear() {
 	for s := range samplesPerCell {
 		t.depth[0][s] = -math.MaxFloat32
 	}

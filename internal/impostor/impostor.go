@@ -31,6 +31,9 @@ type Sprite struct {
 	Variation float64
 	// Sides is a packed sides.Table: how the silhouette and the mean colour change with the view and the light.
 	Sides []byte
+	// Soft and Shadow are as in cache.Entry. Only a sprite with Sides has them.
+	Soft   bool
+	Shadow float64
 }
 
 // Render draws and measures a model. Apart from the context's, its errors depend on the model and the options alone.
@@ -71,6 +74,8 @@ func (o Options) render(ctx context.Context, scene *raster.Scene) (_ *Sprite, er
 	}
 	if o.Sides {
 		sprite.Sides = measure.Pack(table, sprite.Frames, &scene.Options)
+		sprite.Soft = measure.IsSoft(scene.Geometry, sprite.Frames)
+		sprite.Shadow = orbit.Shadow(sprite.Frames)
 	}
 	return &sprite, nil
 }

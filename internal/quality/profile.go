@@ -18,6 +18,8 @@ type Profile struct {
 	Hidden float64
 	// Variation is how much the silhouette changes around the model, from 0 to 1.
 	Variation float64
+	// Detail is how much its colours lose at half the resolution, as the function of that name gives it.
+	Detail float64
 	// Maps has those of the material, emission and backlight maps that a relit sprite of it needs.
 	Maps spritemap.Set
 	// Unlit says that none of it takes light.
@@ -30,7 +32,7 @@ func Typical(metres float64) Profile {
 }
 
 func (p *Profile) numbers() []*float64 {
-	return []*float64{&p.Longest, &p.Width, &p.Height, &p.Edge, &p.Fine, &p.Hidden, &p.Variation}
+	return []*float64{&p.Longest, &p.Width, &p.Height, &p.Edge, &p.Fine, &p.Hidden, &p.Variation, &p.Detail}
 }
 
 // Values lists the profile as a cache remembers it.
@@ -75,7 +77,7 @@ func Trial(metres float64) raster.Options {
 	}
 }
 
-// Measure finds the profile in the pictures that Trial asks for. Its Maps are all that those have.
+// Measure finds the profile, but for Detail, in the pictures that Trial asks for. Its Maps are all that those have.
 func Measure(frames []raster.Frame, variation float64) Profile {
 	p := Profile{Variation: variation, Maps: frames[0].Maps(), Unlit: true}
 	pictures := make([]picture, len(frames))

@@ -89,7 +89,7 @@ func kindOf(page cache.Page) kind {
 func recordOf(key string, entry cache.Entry) record {
 	r := record{
 		key: key, variation: entry.Variation, sides: string(entry.Sides), outline: entry.Outline, material: entry.Material,
-		page: entry.Frames[0].Page,
+		soft: entry.Soft, shadow: entry.Shadow, page: entry.Frames[0].Page,
 	}
 	for _, frame := range entry.Frames {
 		r.corners = append(r.corners, image.Pt(frame.Rect[0]-atlas.Gutter, frame.Rect[1]-atlas.Gutter))

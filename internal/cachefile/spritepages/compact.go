@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/bakeatlas/bakeatlas/cache"
+	"github.com/bakeatlas/bakeatlas/internal/sprite/spritemap"
 	"github.com/bakeatlas/bakeatlas/raster"
 )
 
@@ -16,10 +17,12 @@ const (
 	materialChannels
 )
 
-// materialSurvey sums a drawing's material bytes and their squares, each texel weighted by its coverage.
+// materialStats sums a drawing's material bytes and their squares, each texel weighted by its coverage.
 type materialStats struct {
 	weight        int64
 	sums, squares [materialChannels]int64
+	// exposure sums the normal map's alpha.
+	exposure int64
 }
 
 func materialStatsOf(frames []raster.Frame) (s materialStats) {
@@ -36,6 +39,7 @@ func materialStatsOf(frames []raster.Frame) (s materialStats) {
 					continue
 				}
 				s.weight += weight
+				s.exposure += weight * int64(frames[i].Normal.Pix[y*frames[i].Normal.Stride+at+3])
 				for channel, value := range materials[at:][:materialChannels] {
 					weighted := weight * int64(value)
 					s.sums[channel] += weighted
@@ -56,8 +60,16 @@ func (s *materialStats) deviation(channel int) float64 {
 	return math.Sqrt(max(meanSquare-float64(s.mean(channel)*s.mean(channel)), 0))
 }
 
-func (s *materialStats) partlyUnlit() bool {
-	return s.sums[litShare] != s.weight*math.MaxUint8
+// withAlpha returns those of the material and the normal map that need their alpha.
+func (s *materialStats) withAlpha() (maps spritemap.Set) {
+	const nearlyAll = 0.98
+	if s.sums[litShare] != s.weight*math.MaxUint8 {
+		maps |= spritemap.Material
+	}
+	if float64(s.exposure) < nearlyAll*float64(s.weight*math.MaxUint8) {
+		maps |= spritemap.Normal
+	}
+	return maps
 }
 
 // constant returns the material's mean if that can stand for its map, and otherwise nil.

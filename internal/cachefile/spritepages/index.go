@@ -10,7 +10,7 @@ import (
 
 // indexVersion changes with the layout of the index, whose first byte it is. The sprites of another
 // version's index are drawn again.
-const indexVersion = 2
+const indexVersion = 3
 
 // index is this package's own account of a cache. It repeats a part of the manifest, so that sprites
 // outlast damage to that, and it is binary, because JSON would take most of an unchanged run's time.
@@ -35,6 +35,8 @@ type record struct {
 	key       string
 	variation float64
 	sides     string
+	soft      bool
+	shadow    float64
 	outline   [][2]float64
 	// material stands for the map, if the sprite is relit and has none.
 	material []float64
@@ -117,7 +119,8 @@ func (x *index) walk(c *codec.Codec) {
 	})
 	codec.List(c, &x.sprites, func(sprite *record) {
 		c.Strings(&sprite.key, &sprite.sides)
-		c.Floats(&sprite.variation)
+		c.Floats(&sprite.variation, &sprite.shadow)
+		c.Bools(&sprite.soft)
 		codec.Ints(c, &sprite.page)
 		codec.List(c, &sprite.outline, func(corner *[2]float64) { c.Vector(corner[:]) })
 		codec.List(c, &sprite.material, func(value *float64) { c.Floats(value) })

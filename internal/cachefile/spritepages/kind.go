@@ -34,31 +34,29 @@ func (k kind) compare(other kind) int {
 }
 
 func (k kind) valid() bool {
-	return k.maps.Has(spritemap.Color) && spritemap.All.Has(k.maps) && (k.maps & smallMaps(k.encoding, false)).Has(k.small) &&
+	return k.maps.Has(spritemap.Color) && spritemap.All.Has(k.maps) && (k.maps & smallMaps(k.encoding)).Has(k.small) &&
 		slices.Contains([]atlas.Encoding{atlas.PNG, atlas.BC3, atlas.BC7}, k.encoding)
 }
 
-// kindFor returns the kind of a new sprite with these maps.
-func (o Options) kindFor(maps spritemap.Set, partlyUnlit bool) kind {
+// kindFor returns the kind of a new sprite with these maps. withAlpha has those whose alpha is not all 255.
+func (o Options) kindFor(maps, withAlpha spritemap.Set) kind {
 	k := kind{encoding: atlas.Encoding(o.Encoding), maps: maps}
 	if o.Compact {
-		k.small = maps & smallMaps(k.encoding, partlyUnlit)
+		k.small = maps & smallMaps(k.encoding) &^ withAlpha
 	}
 	return k
 }
 
-// smallMaps returns the maps that lose nothing in small blocks on a page of that encoding. BC1 is BC3
-// without alpha, which the material map needs only if part of the model is unlit.
-func smallMaps(page atlas.Encoding, partlyUnlit bool) spritemap.Set {
-	switch {
-	case page == atlas.BC7:
+// smallMaps returns the maps that can be in small blocks on a page of that encoding. BC1 is BC3 without alpha.
+func smallMaps(page atlas.Encoding) spritemap.Set {
+	switch page {
+	case atlas.BC7:
 		return spritemap.Depth
-	case page != atlas.BC3:
+	case atlas.BC3:
+		return spritemap.Depth | spritemap.Normal | spritemap.Material | spritemap.Emission
+	default:
 		return 0
-	case partlyUnlit:
-		return spritemap.Depth | spritemap.Normal | spritemap.Emission
 	}
-	return spritemap.Depth | spritemap.Normal | spritemap.Material | spritemap.Emission
 }
 
 // encodingOf returns the encoding of a map's files. In format 1 a grey map is a PNG, and the others have

@@ -122,7 +122,7 @@ func (l *Layout) Entry(s *Sprite) cache.Entry {
 			Yaw: frame.yaw, Pitch: frame.pitch, Quad: frame.quad, Cutoff: frame.cutoff, Depth: frame.depth,
 		}
 	}
-	entry := cache.Entry{Frames: frames, Outline: p.outline, Variation: p.variation, Material: p.material}
+	entry := cache.Entry{Frames: frames, Outline: p.outline, Variation: p.variation, Material: p.material, Soft: p.soft, Shadow: p.shadow}
 	if p.sides != "" {
 		entry.Sides = []byte(p.sides)
 	}

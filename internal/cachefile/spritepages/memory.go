@@ -25,7 +25,7 @@ type Shape struct {
 func (o Options) VideoMemory(shape Shape) int64 {
 	// A mip chain adds a third, and cells leave about a tenth of a page empty.
 	const overheadPercent = 148
-	k := o.kindFor(shape.Maps, false)
+	k := o.kindFor(shape.Maps, 0)
 	cell := k.encoding.CellSize(image.Pt(shape.Width, shape.Height))
 	var frameBytes int64
 	for _, m := range k.maps.Maps() {

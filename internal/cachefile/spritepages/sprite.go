@@ -12,7 +12,7 @@ import (
 )
 
 // Revision changes whenever the same sprite would be stored with other pixels. It belongs in a key.
-const Revision = 2
+const Revision = 3
 
 // ErrTooLarge is wrapped by the error for a sprite whose frames do not fit one page. Content and
 // settings decide it, and it fails that sprite alone. Any other error of this package fails the run.
@@ -47,15 +47,16 @@ type Sprite struct {
 
 // Cut makes the cells of a drawing, with their mip levels, and keeps no reference to it.
 func (o Options) Cut(key string, drawn *impostor.Sprite, icon bool, scratch *Scratch) (*Sprite, error) {
-	s := &Sprite{record: &record{key: key, variation: drawn.Variation, sides: string(drawn.Sides)}}
-	maps, partlyUnlit := drawn.Frames[0].Maps(), false
+	s := &Sprite{record: &record{key: key, variation: drawn.Variation, sides: string(drawn.Sides), soft: drawn.Soft, shadow: drawn.Shadow}}
+	maps := drawn.Frames[0].Maps()
+	var withAlpha spritemap.Set
 	if o.Compact {
 		stats := materialStatsOf(drawn.Frames)
-		if s.material, partlyUnlit = stats.constant(), stats.partlyUnlit(); s.material != nil {
+		if s.material, withAlpha = stats.constant(), stats.withAlpha(); s.material != nil {
 			maps &^= spritemap.Material
 		}
 	}
-	s.kind = o.kindFor(maps, partlyUnlit)
+	s.kind = o.kindFor(maps, withAlpha)
 	s.kind.icon = icon
 	for _, frame := range drawn.Frames {
 		s.frames = append(s.frames, frameRecord{

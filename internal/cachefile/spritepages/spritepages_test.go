@@ -222,7 +222,7 @@ func TestTheEstimateOfVideoMemoryIsNearAndNotBelowThePages(t *testing.T) {
 			all[fmt.Sprint(i)] = spritetest.Sprite(1, s)
 		}
 		actual := spritepages.PageMemory(spritetest.Read(t, spritetest.Write(t, options, all)).Manifest.Pages...)
-		estimate := options.VideoMemory(spritepages.Shape{Width: s.Width, Height: s.Height, Frames: s.Frames, Maps: spritemap.For(s.Frames, s.Relit, s.Emission)})
+		estimate := options.VideoMemory(spritepages.Shape{Width: s.Width, Height: s.Height, Frames: s.Frames, Maps: spritemap.For(s.Frames, s.Relit, map[bool]spritemap.Set{true: spritemap.Emission}[s.Emission])})
 		if ratio := float64(50*estimate) / float64(actual); ratio < 1 || ratio > 1.15 {
 			t.Errorf("%+v: the estimate is %.2f of the pages", s, ratio)
 		}

@@ -86,8 +86,8 @@ func (mesh *proxy) drawParts(parts []uint32, pass raster.Pass, hiding, dm *depth
 	const maxWork = 1000 * maxResolution * maxResolution
 	var work int32
 	for _, part := range parts {
-		own := mesh.spans[part]
-		if !pass.Draws(mesh.scene.Parts[part].Material) {
+		own, material := mesh.spans[part], mesh.scene.Parts[part].Material
+		if !pass.Draws(material) {
 			continue
 		}
 		for start := own.first / laneCount * laneCount; start < own.end && work < maxWork; start += laneCount {
@@ -95,7 +95,7 @@ func (mesh *proxy) drawParts(parts []uint32, pass raster.Pass, hiding, dm *depth
 			for shown := setUp(&mesh.blocks[start/laneCount], dm, &setup) & ofPart; shown != 0; shown &= shown - 1 {
 				lane := bits.TrailingZeros(shown)
 				work += (setup.right[lane] - setup.left[lane] + 1) * (setup.top[lane] - setup.bottom[lane] + 1)
-				if i := start + lane; mesh.triangles[i].cutout < 0 {
+				if i := start + lane; material.Alpha == glb.Opaque {
 					rasterize(&setup, lane, dm, &dm.rows, int32(i))
 				} else {
 					rasterize(&setup, lane, hiding, &nearer, noID)
@@ -109,8 +109,14 @@ func (mesh *proxy) drawParts(parts []uint32, pass raster.Pass, hiding, dm *depth
 // alphaTest writes a transparent triangle to those of the nearer samples that pass its alpha test, and clears nearer.
 func (mesh *proxy) alphaTest(pass raster.Pass, setup *setupBlock, lane int, dm *depthMap, nearer *sampleRows, id int) {
 	const goldenRatio = 0x9e3779b9 // of 2³²
-	cutout, start := &mesh.cutouts[mesh.triangles[id].cutout], portable.Scramble(uint32(id))
-	for row := int(setup.bottom[lane]); row <= int(setup.top[lane]); row++ {
+	bottom, top := int(setup.bottom[lane]), int(setup.top[lane])
+	if slices.Max(nearer[bottom:top+1]) == 0 {
+		return
+	}
+	var cutout raster.Cutout
+	cutout.Aim(mesh.scene, mesh.project(&mesh.triangles[id], dm))
+	start := portable.Scramble(uint32(id))
+	for row := bottom; row <= top; row++ {
 		for ; nearer[row] != 0; nearer[row] &= nearer[row] - 1 {
 			column := bits.TrailingZeros64(nearer[row])
 			u, v, depth := setup.at(lane, column, row)

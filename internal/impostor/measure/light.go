@@ -64,11 +64,8 @@ func (o *Orbit) samplePoints(dm *depthMap, points []pointBlock, sums *lightSums)
 		sampleID := dm.ids[row*dm.size+column]
 		tri := &o.triangles[sampleID]
 		if sampleID != id {
-			var cutout *raster.Cutout
-			if id = sampleID; tri.cutout >= 0 {
-				cutout = &o.cutouts[tri.cutout]
-			}
-			probe.Aim(o.scene, tri.ref, o.edgeMetres(tri), tri.normal.Dot(dm.back) < 0, cutout)
+			id = sampleID
+			probe.Aim(o.scene, o.project(tri, dm), tri.normal.Dot(dm.back) < 0)
 		}
 		position := dm.point(column, row)
 		u, v := tri.barycentric(position)

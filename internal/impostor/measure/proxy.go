@@ -18,8 +18,6 @@ type proxy struct {
 	// spans has the triangles of each of the scene's parts.
 	spans  []span
 	pruner pruner
-	// cutouts has the alpha test of each transparent triangle.
-	cutouts []raster.Cutout
 	// A point p of the proxy is centre + p·metres in model space.
 	centre f32.Vec
 	metres float32
@@ -36,13 +34,14 @@ type triangle struct {
 	normal      f32.Vec
 	ref         raster.Triangle
 	doubleSided bool
-	// cutout is an index into the proxy's cutouts, or -1 for an opaque triangle.
-	cutout int32
 }
 
-// edgeMetres is the length of the longer of a triangle's two stored edges, in the model's metres.
-func (mesh *proxy) edgeMetres(tri *triangle) float32 {
-	return mesh.metres * f32.Sqrt(max(tri.edgeU.Dot(tri.edgeU), tri.edgeV.Dot(tri.edgeV)))
+// project returns a triangle as a depth map's camera sees it.
+func (mesh *proxy) project(tri *triangle, dm *depthMap) raster.Projected {
+	metres := func(edge f32.Vec) [2]float32 {
+		return [2]float32{mesh.metres * edge.Dot(dm.right), mesh.metres * edge.Dot(dm.up)}
+	}
+	return raster.Projected{Triangle: tri.ref, U: metres(tri.edgeU), V: metres(tri.edgeV)}
 }
 
 // spareProxies lets the next model reuse the large slices, which saves page faults.
@@ -50,7 +49,7 @@ var spareProxies = sync.Pool{New: func() any { return new(proxy) }}
 
 // Release ends the use of the proxy, and lets go of its model.
 func (mesh *proxy) Release() {
-	mesh.scene, mesh.cutouts = nil, nil
+	mesh.scene = nil
 	spareProxies.Put(mesh)
 }
 
@@ -86,14 +85,11 @@ func newProxy(scene *raster.Scene) *proxy {
 	mesh.pruner.compensate(mesh.triangles)
 	mesh.spans = make([]span, len(scene.Parts))
 	for i := range mesh.triangles {
-		tri := &mesh.triangles[i]
-		own := &mesh.spans[tri.ref.Part]
+		own := &mesh.spans[mesh.triangles[i].ref.Part]
 		if own.end == 0 {
 			own.first = i
 		}
-		if own.end = i + 1; tri.cutout >= 0 {
-			tri.cutout, mesh.cutouts = int32(len(mesh.cutouts)), append(mesh.cutouts, scene.Cutout(tri.ref, mesh.edgeMetres(tri)))
-		}
+		own.end = i + 1
 	}
 	mesh.blocks = append(mesh.blocks[:0], make([]triangleBlock, (len(mesh.triangles)+laneCount-1)/laneCount)...)
 	for i := range mesh.triangles {
@@ -115,9 +111,6 @@ func (mesh *proxy) add(ref raster.Triangle, a, b, c f32.Vec) {
 	}
 	if p.Mirrored {
 		tri.normal = tri.normal.Scale(-1)
-	}
-	if p.Material.Alpha == glb.Opaque {
-		tri.cutout = -1
 	}
 	mesh.triangles = mesh.pruner.add(mesh.triangles, tri)
 }

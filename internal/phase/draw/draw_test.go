@@ -19,6 +19,7 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/quality"
 	"github.com/bakeatlas/bakeatlas/internal/run/cores"
 	"github.com/bakeatlas/bakeatlas/internal/run/failure"
+	"github.com/bakeatlas/bakeatlas/internal/sprite/spritemap"
 	"github.com/bakeatlas/bakeatlas/internal/testing/gltftest"
 	"github.com/bakeatlas/bakeatlas/internal/testing/spritetest"
 )
@@ -97,7 +98,7 @@ func TestAProfileTellsWhichMapsAModelNeeds(t *testing.T) {
 		p := quality.ProfileOf(measured.Record.Measurements[0].Values)
 		// No view is shorter than the box's longest side, or longer than its diagonal.
 		side := float64(len(shapes))
-		if got := [3]bool{p.Glows, p.Unlit, p.VariedMaterial}; got != want || p.Longest < side || p.Longest > 1.05*math.Sqrt(side*side+2) {
+		if got := [3]bool{p.Maps.Has(spritemap.Emission), p.Unlit, p.Maps.Has(spritemap.Material)}; got != want || p.Longest < side || p.Longest > 1.05*math.Sqrt(side*side+2) {
 			t.Errorf("got %+v, want %v for glows, unlit and varied", p, want)
 		}
 	}

@@ -78,13 +78,17 @@ func (d *Drawer) measure(ctx context.Context, name string, loaded survey.Loaded,
 		return nil, err
 	}
 	defer release()
-	options := quality.Trial(plan.LongestSide(bounds))
-	options.Levels = d.holding(loaded.Levels)
-	trial, err := d.rasterize(ctx, "measure "+name, model, impostor.Options{Options: options})
-	if err != nil {
-		return nil, err
+	levels := d.holding(loaded.Levels)
+	var trials [2]*impostor.Sprite
+	for i, options := range [...]raster.Options{quality.Trial(plan.LongestSide(bounds)), quality.DetailTrial(plan.LongestSide(bounds))} {
+		options.Levels = levels
+		if trials[i], err = d.rasterize(ctx, "measure "+name, model, impostor.Options{Options: options}); err != nil {
+			return nil, err
+		}
 	}
+	trial := trials[0]
 	profile := quality.Measure(trial.Frames, trial.Variation)
+	profile.Detail = quality.Detail(trials[1].Frames)
 	if !spritepages.NeedsMaterialMap(trial.Frames) {
 		profile.Maps &^= spritemap.Material
 	}

@@ -21,18 +21,21 @@ type goal struct {
 	// price is the error that one more byte for each pixel of the screen has to remove. It keeps a model
 	// that no billboard brings within the tolerance from taking the largest one for a gain that nobody sees.
 	price float64
-	// sharpness is the fewest texels for each pixel of the screen. The expected error is of the
-	// silhouette, and does not see that a wall's windows are blurred.
-	sharpness float64
+	// sharpness is the fewest texels for each pixel of the screen, and blur is how much the colours may lose for want
+	// of more. The expected error is of the silhouette, and does not see that a wall's windows are blurred.
+	sharpness, blur float64
 	// frames is the fewest views. The expected error is for a player on the ground, and with fewer than 25
 	// a roof can smear when it is seen from a hill.
 	frames int
 }
 
 var goals = map[string]goal{
-	defs.Medium: {tolerance: 0.035, price: 0.001, sharpness: 0.53},
-	defs.High:   {tolerance: 0.018, price: 0.00005, sharpness: 0.8, frames: 25},
+	defs.Medium: {tolerance: 0.035, price: 0.001, sharpness: 0.53, blur: 0.022},
+	defs.High:   {tolerance: 0.018, price: 0.00005, sharpness: 0.8, blur: 0.011, frames: 25},
 }
+
+// mostSharpness is enough for any model. Sizes are rounded up from it, to about a texel for each pixel.
+const mostSharpness = 0.9
 
 // budgetSharpness is what a budget may lower the sharpness to, before all sizes shrink.
 const budgetSharpness = 0.3
@@ -47,6 +50,7 @@ type choice struct {
 // choose fills in what the definition leaves open. onScreen is the model's length at the switch, in pixels.
 func (p Planner) choose(b defs.Billboard, asked state.Recipe, profile quality.Profile, onScreen float64) (best choice) {
 	wanted := goals[b.Quality]
+	wanted.sharpness = max(wanted.sharpness, min(profile.SharpnessFor(wanted.blur), mostSharpness))
 	if p.memoryPrice > 0 {
 		wanted.sharpness, wanted.frames = budgetSharpness, 0
 	}
@@ -70,7 +74,7 @@ func (p Planner) choose(b defs.Billboard, asked state.Recipe, profile quality.Pr
 			lowest = math.Inf(1)
 		}
 		if asked.Size == 0 {
-			sizes = p.candidateSizes(sharpEnough, 0.9*onScreen, fits)
+			sizes = p.candidateSizes(sharpEnough, mostSharpness*onScreen, fits)
 		}
 		for _, recipe.Size = range sizes {
 			c := choice{recipe, profile.Error(views, recipe.Size, onScreen), pages.VideoMemory(shapeByProfile(recipe, views.Frames, profile))}

@@ -136,10 +136,11 @@ func (s sizer) screenPixel(d *defs.Definition) float64 {
 }
 
 // recipeScreenPixel gives a recipe's ScreenPixel, which is 0 if that is about a texel. It only picks mip
-// levels, so it is rounded to let definitions of nearly one scale share a sprite.
+// levels, so it is rounded to let definitions of nearly one scale share a sprite. The steps are fine, because leaves
+// that are about to fade away in those levels lose 2% of their area for each 1% of it.
 func recipeScreenPixel(screenPixel, texel float64) float64 {
-	const steps = 16
-	if math.Abs(screenPixel/texel-1) <= 2.0/steps {
+	const steps = 64
+	if math.Abs(screenPixel/texel-1) <= 1.0/steps {
 		return 0
 	}
 	fraction, exponent := math.Frexp(screenPixel)

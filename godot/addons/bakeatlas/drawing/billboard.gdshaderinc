@@ -56,17 +56,22 @@ const vec2 CASTER_CLEARANCE = vec2(0.4, 0.09);
 // A caster is set back by this many texels, so that rounding does not make it shade itself.
 const float SHADOW_BIAS_TEXELS = 1.5;
 
-// The part of the dither's range that this tier draws.
-varying flat vec2 dither_range;
+// The part of the dither's range that this tier draws, and the entry's softness and shadow.
+varying flat vec4 dither;
 // How far towards the sun its shadows are looked up, what the model's own shadow leaves of it, and its normals' tilt.
 varying vec3 past_shade_and_tilt;
 #ifdef RELIT
 varying flat mat3 normal_to_view;
 varying flat vec4 entry_material;
-// The mean normal's length, a non-metal's reflectance, and the roughness. The engine widens ROUGHNESS
-// by how NORMAL changes between pixels, which would count the spread of the normals twice.
-varying vec3 finish;
+// The mean normal's length, a non-metal's reflectance, the roughness, and the share of the sun that the model's own shadow leaves
+// beyond what the shadow map says. The engine widens ROUGHNESS by how NORMAL changes between pixels, which would count the
+// spread of the normals twice.
+varying vec4 finish;
 #endif
+
+float sun_shadow_opacity(float depth) {
+	return (sun_shadows.x < 0.0 ? baked_shadows : sun_shadows.x) * (1.0 - smoothstep(sun_shadows.y, sun_shadows.z, depth));
+}
 
 void vertex() {
 	Instance placed = read_instance(VERTEX, UV, COLOR, INSTANCE_CUSTOM);
@@ -83,14 +88,14 @@ void vertex() {
 	float card_share = has_impostors ? smoothstep(IN_SHADOW_PASS ? 0.999 : HANDOVER, 1.0, pixel / entry.card_pixel) : 1.0;
 	float fade = find_fade(placed, camera_distance, radius);
 #ifdef IMPOSTOR
-	dither_range = 1.0 - fade * vec2(1.0, card_share);
+	dither = vec4(1.0 - fade * vec2(1.0, card_share), read_softness_and_shadow(entry));
 #else
-	dither_range = 1.0 - fade * vec2(card_share, 0.0);
+	dither = vec4(1.0 - fade * vec2(card_share, 0.0), read_softness_and_shadow(entry));
 #endif
 	VERTEX = vec3(0.0);
 	NORMAL = vec3(0.0, 0.0, 1.0);
 	past_shade_and_tilt = vec3(0.0, 1.0, 0.0);
-	if (dither_range.x < dither_range.y) {
+	if (dither.x < dither.y) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 		vec3 eye_offset = vec3(0.0); // This renderer has no EYE_OFFSET here, so both eyes get the head's rays.
 #else
@@ -112,7 +117,7 @@ void vertex() {
 		// The model's own shadow is counted in its side, so others are looked up beyond the model, where its caster never
 		// is. The plane there is upright under a low sun, so that the point stays among the neighbours.
 		vec2 side = find_side(entry, view.turns, view.pitch);
-		float shadowed = (sun_shadows.x < 0.0 ? baked_shadows : sun_shadows.x) * (1.0 - smoothstep(sun_shadows.y, sun_shadows.z, view.depth));
+		float shadowed = sun_shadow_opacity(view.depth);
 		if (to_sun != vec3(0.0) && view.depth - radius < sun_shadows.z && !is_lamps_caster) {
 			vec3 sunwards = (mat3(VIEW_MATRIX) * to_sun) * normals_to_view;
 			vec3 sun = normalize(sunwards);
@@ -160,11 +165,12 @@ void vertex() {
 }
 
 void fragment() {
-	Surface surface = find_surface(COLOR.a, IN_SHADOW_PASS);
+	Surface surface = find_surface(COLOR.a, dither.z, IN_SHADOW_PASS);
+	surface.covered *= IN_SHADOW_PASS ? dither.w : 1.0;
 	// This is the noise of the standard material's distance fade, so that a billboard fills the model's holes. For pixels that
 	// are partly covered each instance shifts it by its own number, or all trees of a wood would leave out the same ones.
 	float noise = fract(52.9829189 * fract(dot(FRAGCOORD.xy, vec2(0.06711056, 0.00583715))));
-	if (noise < dither_range.x || noise >= dither_range.y || fract(noise + COLOR.a) >= surface.covered) {
+	if (noise < dither.x || noise >= dither.y || fract(noise + COLOR.a) >= surface.covered) {
 		discard;
 	}
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
@@ -191,9 +197,15 @@ void fragment() {
 	surface.color *= COLOR.rgb;
 #ifdef RELIT
 	vec4 material = has_material_map ? surface.material : entry_material;
-	NORMAL = normal_to_view * surface.normal;
+	NORMAL = normal_to_view * surface.normal.xyz;
 	NORMAL = normalize(NORMAL + past_shade_and_tilt.z * cross(NORMAL, cross(normalize(normal_to_view[1]), VIEW)) + 1e-6 * VIEW);
-	finish = vec3(sqrt(min(dot(surface.normal, surface.normal) + rounding_variance, 1.0)), 0.16 * specular * specular * material.a, material.g);
+#ifdef MEAN_SHADOW
+	float shade = past_shade_and_tilt.y;
+#else
+	float shade = mix(1.0, surface.normal.w, sun_shadow_opacity(-VERTEX.z));
+#endif
+	float normal_length = sqrt(min(dot(surface.normal.xyz, surface.normal.xyz) + rounding_variance, 1.0));
+	finish = vec4(normal_length, 0.16 * specular * specular * material.a, material.g, shade);
 	ALBEDO = surface.color;
 	AO = material.r;
 	ROUGHNESS = material.g;
@@ -234,9 +246,9 @@ void light() {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 		// A sun with shadows is added in sRGB here. For a dimmed sun to match one that lights only a share of the
 		// pixels, this power is 1 where the sun outshines the sky, and 2.2 where the sky does.
-		arriving *= pow(past_shade_and_tilt.y, 1.6);
+		arriving *= pow(finish.w, 1.6);
 #else
-		arriving *= past_shade_and_tilt.y;
+		arriving *= finish.w;
 #endif
 	}
 	float diffuse = burley(n_dot_l, n_dot_v, l_dot_h, roughness);

@@ -78,7 +78,7 @@ Corner place_corner(Entry entry, View view, vec2 corner, float pixel, vec3 eye_o
 }
 
 // own is the instance's own number.
-Surface find_surface(float own, bool is_caster) {
+Surface find_surface(float own, float softness, bool is_caster) {
 	float level = stored_level(cutoff_level_and_spread.y);
 	vec2 spread = max(cutoff_level_and_spread.z, 1e-2) / page_size;
 	// Only the part of the square that lies in the frame is read, since the rest is known to be empty.
@@ -101,7 +101,8 @@ Surface find_surface(float own, bool is_caster) {
 	Surface surface = no_surface();
 	float alpha = sum.a / float(taps) * size.x * size.y / (4.0 * spread.x * spread.y);
 	// The cutoff keeps the area only at the stored levels, so past them alpha itself takes over.
-	surface.covered = mix(step(max(cutoff_level_and_spread.x, 1e-6), alpha), alpha, clamp(cutoff_level_and_spread.y - last_level, 0.0, 1.0));
+	float dithered = clamp(cutoff_level_and_spread.y - last_level, softness * haziness(alpha), 1.0);
+	surface.covered = mix(step(max(cutoff_level_and_spread.x, 1e-6), alpha), alpha, dithered);
 	surface.color = sum.rgb / max(sum.a, 1e-6);
 	add_relit_maps(surface, chosen, level, 1.0);
 	return surface;

@@ -14,6 +14,8 @@ const float NEAREST_RADII = 2.0;
 // Where frames find different surfaces the nearer hides the other, so one that is this many texels
 // nearer counts double.
 const float DOUBLING_TEXELS = 3.0;
+// A soft billboard's pixel is wholly covered if one frame finds this much alpha for it.
+const float SOLID_ALPHA = 0.85;
 
 // Some graphics cards have room for only 13 varyings beside the engine's own, so a pixel reads its frames from
 // the table. It gets its ray in texels of the model's space, from the anchor, and the frames' places and weights.
@@ -60,7 +62,7 @@ Corner place_corner(Entry entry, View view, vec2 corner, float pixel, vec3 eye_o
 
 // A pixel is drawn if any frame finds a surface for it, so a plate that one frame sees edge-on is
 // still drawn from another. A caster has no colour to blend, and stops at the first.
-Surface find_surface(float own_number, bool is_caster) {
+Surface find_surface(float own_number, float softness, bool is_caster) {
 	float level = stored_level(log2(max(length(dFdx(ray_start)), length(dFdy(ray_start)))) - SHARPENING_LEVELS);
 	Ray own = ray_in_frame(int(frames_and_texel.x), frames_and_texel.w, ray_start, ray_step, weights_and_step.x);
 	Ray second = ray_in_frame(int(frames_and_texel.y), frames_and_texel.w, ray_start, ray_step, weights_and_step.y);
@@ -68,13 +70,17 @@ Surface find_surface(float own_number, bool is_caster) {
 	Surface surface = no_surface();
 	float total = 0.0;
 	float first_rise = 0.0;
+	float density = 0.0;
+	float cutoff = own.cutoff;
 	for (int i = 0; i < 3 && !(is_caster && surface.covered > 0.0); i++) {
-		Hit hit = search(own, second, third, ray_step.y, level, is_caster ? MOST_CASTER_STEPS : MOST_SEARCH_STEPS);
+		own.cutoff = mix(own.cutoff, SOLID_ALPHA, softness);
+		Hit hit = search(own, second, third, ray_step.y, softness, level, is_caster ? MOST_CASTER_STEPS : MOST_SEARCH_STEPS);
 		if (hit.weight > 0.0) {
 			first_rise = total > 0.0 ? first_rise : hit.rise;
 			float weight = own.weight * hit.weight * exp2(clamp((hit.rise - first_rise) / DOUBLING_TEXELS, -20.0, 20.0));
 			total += weight;
 			surface.covered = max(surface.covered, step(0.0, hit.coverage));
+			density += own.weight * (hit.coverage + own.cutoff);
 			surface.rise += weight * hit.rise;
 			surface.color += weight * hit.color;
 			add_relit_maps(surface, ray_uv(own, hit.rise), level, weight);
@@ -84,6 +90,8 @@ Surface find_surface(float own_number, bool is_caster) {
 		second = third;
 		third = done;
 	}
+	density = max(density, surface.covered);
+	surface.covered = mix(surface.covered, mix(step(cutoff, density), density, haziness(density)), softness);
 	float share = 1.0 / max(total, 1e-30);
 	return Surface(
 			surface.covered, surface.rise * share, surface.color * share, surface.normal * share,

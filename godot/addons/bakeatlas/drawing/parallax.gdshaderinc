@@ -17,6 +17,8 @@ const float SILHOUETTE_INSET = 0.4;
 const float CLIFF_SLOPE = 4.0;
 // A surface is a floor if its slope is less than this share of the slope of the frame that finds it.
 const float FLOOR_SLOPE = 0.3;
+// Up to the first alpha a soft billboard's point is haze, which has no one depth that other frames could confirm. From the second it is solid.
+const vec2 HAZE_ALPHAS = vec2(0.7, 1.0);
 const float HORIZON_SINE = 0.05;
 
 // A ray as one frame sees it. Its points are u, v and the depth map's value.
@@ -91,7 +93,7 @@ float crossing(vec2 before, vec2 behind) {
 
 // Walks along the ray from the camera's side, to the first place where it enters a surface of its own
 // frame that the other two allow. If there is none, it gives the nearest miss. climb is the sine of the ray's pitch.
-Hit search(Ray ray, Ray second, Ray third, float climb, float level, float most_steps) {
+Hit search(Ray ray, Ray second, Ray third, float climb, float softness, float level, float most_steps) {
 	Hit best = Hit(-1.0, 0.0, 0.0, vec3(0.0));
 	vec2 span = span_in_frame(ray);
 	if (ray.weight <= 0.0 || span.x <= span.y) {
@@ -126,6 +128,7 @@ Hit search(Ray ray, Ray second, Ray third, float climb, float level, float most_
 		bool is_floor = abs(way.x * climb + way.y * ray.sine) < FLOOR_SLOPE * ray.sine * sqrt(dot(way, way) + 2.0 * way.x * way.y * cosine);
 		float allowed = min(allowed_alpha(second, rise, level, ray, is_floor), allowed_alpha(third, rise, level, ray, is_floor));
 		float alpha = min(color.a * min(ray.weight / FULL_HIT_WEIGHT, 1.0), allowed);
+		alpha = mix(alpha, color.a, softness * (1.0 - smoothstep(HAZE_ALPHAS.x, HAZE_ALPHAS.y, color.a)));
 		if (alpha - ray.cutoff > best.coverage) {
 			float cliff = (way.y + way.x * cosine) / (CLIFF_SLOPE * (way.x * sideways + 0.01));
 			best = Hit(alpha - ray.cutoff, rise, alpha / (1.0 + cliff * cliff), color.rgb);

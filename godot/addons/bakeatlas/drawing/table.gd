@@ -77,7 +77,7 @@ func _add_sprite(sprite: Sprite) -> PackedColorArray:
 		Color(sides.foot.x, sides.foot.y, sides.foot.z, sides.size),
 		Color(half.x, half.y, half.z, _girth(sprite, rows) + margin),
 		sprite.material,
-		Color(sprite.texel(), _next_place() - 1, 0),
+		Color(sprite.texel(), _next_place() - 1, float(sprite.is_soft), sprite.shadow),
 	]
 
 

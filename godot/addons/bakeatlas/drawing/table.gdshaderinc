@@ -75,6 +75,11 @@ vec2 read_texel_and_last_row(Entry entry) {
 	return table_texel(entry.place, 5).xy;
 }
 
+// 1 if its alpha is a density and else 0, and the factor on that alpha in a shadow map.
+vec2 read_softness_and_shadow(Entry entry) {
+	return table_texel(entry.place, 5).zw;
+}
+
 // The place of the row that is nearest to a pitch. Each row holds the greatest pitch for which it is.
 // The loop carries no Row, because Mesa's software driver garbles its angles on some processors.
 int find_row(Entry entry, float pitch) {

@@ -25,6 +25,9 @@ var grid: int
 var page: int
 ## Occlusion, roughness, metal and the lit fraction, for a page with no map of them.
 var material := Color(1, 1, 0, 1)
+## Whether its alpha is a density, to be dithered, and the factor on that alpha in a shadow map.
+var is_soft: bool
+var shadow: float
 var frames: Array[Frame] = []
 ## The packed silhouettes and lighting by view direction (docs/cache-format.md). Empty in an old cache.
 var sides := PackedByteArray()
@@ -60,6 +63,10 @@ func _init(json: Dictionary, fields: Fields, page_sizes: Array[Vector2i]) -> voi
 	views = maxi(kind, 0) as Views
 	fields.require(fields.text(json, "shading") in ["lit", "relit"], "shading")
 	fields.require(json.get("top") == null or json.top is bool, "top")
+	fields.require(json.get("soft") == null or json.soft is bool, "soft")
+	is_soft = is_same(json.get("soft"), true)
+	shadow = fields.number(json, "shadow")
+	shadow = shadow if shadow > 0 else 1.0
 	for frame: Variant in fields.list(json, "frames"):
 		frames.append(_read_frame(fields.to_object(frame, "frames"), fields, page_sizes))
 	grid = fields.integer(json, "grid", 0, Fields.MAX_INTEGER)
