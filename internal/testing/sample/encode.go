@@ -49,6 +49,8 @@ func addMaterial(doc *gltf.Document, p *part) (*gltf.Material, error) {
 	material := &gltf.Material{Name: p.name, DoubleSided: p.doubleSided, PBRMetallicRoughness: surface}
 	if p.masked {
 		material.AlphaMode = gltf.AlphaMask
+	} else if p.blended {
+		material.AlphaMode = gltf.AlphaBlend
 	}
 	if p.texture == nil || p.isBare {
 		return material, nil

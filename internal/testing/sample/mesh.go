@@ -16,9 +16,9 @@ const fullTurn = 2 * math.Pi
 type part struct {
 	name string
 	// texture is the base colour. Without one, the vertex colours are.
-	texture             *image.NRGBA
-	masked, doubleSided bool
-	roughness, metallic float64
+	texture                      *image.NRGBA
+	masked, blended, doubleSided bool
+	roughness, metallic          float64
 	// isBare leaves the texture out of the model, for a scene to put on.
 	isBare bool
 

@@ -30,6 +30,7 @@ end
 
 def.object.oak = { name = "object_oak", model = "res://models/oak.glb", spawn = treeSpawn }
 def.object.pine = { name = "object_pine", model = "res://models/pine.glb", spawn = treeSpawn }
+def.object.spruce = { name = "object_spruce", model = "res://models/spruce.glb", spawn = treeSpawn }
 `
 
 const rocksLua = `for i = 1, 3 do
@@ -64,17 +65,19 @@ func Files() (map[string][]byte, error) {
 		"mods/autumn/defs/autumn.lua": []byte(autumnLua),
 	}
 	for path, parts := range map[string][]*part{
-		"game/models/palm1.glb":      palm(1, 7.2, 0.35),
-		"game/models/palm2.glb":      palm(2, 5, -0.5),
-		"game/models/palm3.glb":      palm(3, 6.2, 3),
-		"game/models/oak.glb":        oak(4, rgb(0x4f8a2c), rgb(0xa5cb4e)),
-		"game/models/pine.glb":       pine(5),
-		"game/models/rock1.glb":      rock(6, vec{1.3, 1.1, 1.1}),
-		"game/models/rock2.glb":      rock(7, vec{2.1, 1.4, 1.5}),
-		"game/models/rock3.glb":      rock(8, vec{1.2, 2.5, 1.1}),
-		"game/models/hut.glb":        hut(9),
-		"game/models/axe.glb":        axe(10),
-		"mods/autumn/models/oak.glb": oak(4, rgb(0xc9481f), rgb(0xf7b733)),
+		"game/models/palm1.glb":       palm(1, 7.2, 0.35),
+		"game/models/palm2.glb":       palm(2, 5, -0.5),
+		"game/models/palm3.glb":       palm(3, 6.2, 3),
+		"game/models/oak.glb":         oak(4, rgb(0x4f8a2c), rgb(0xa5cb4e)),
+		"game/models/pine.glb":        pine(5),
+		"game/models/spruce.glb":      spruce(12),
+		"game/models/birch/birch.glb": birch(13),
+		"game/models/rock1.glb":       rock(6, vec{1.3, 1.1, 1.1}),
+		"game/models/rock2.glb":       rock(7, vec{2.1, 1.4, 1.5}),
+		"game/models/rock3.glb":       rock(8, vec{1.2, 2.5, 1.1}),
+		"game/models/hut.glb":         hut(9),
+		"game/models/axe.glb":         axe(10),
+		"mods/autumn/models/oak.glb":  oak(4, rgb(0xc9481f), rgb(0xf7b733)),
 	} {
 		var err error
 		if files[path], err = encodeGLB(parts); err != nil {

@@ -33,7 +33,7 @@ func TestCommittedFilesAreWhatTheGeneratorMakes(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, path := range committed {
-			if files[path] == nil && path != "game/defs/aspen.lua" && (strings.HasSuffix(path, ".lua") || strings.HasSuffix(path, ".glb")) {
+			if files[path] == nil && path != "game/defs/scenes.lua" && (strings.HasSuffix(path, ".lua") || strings.HasSuffix(path, ".glb")) {
 				t.Errorf("the generator does not make testdata/%s", path)
 			}
 		}

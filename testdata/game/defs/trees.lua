@@ -12,3 +12,4 @@ end
 
 def.object.oak = { name = "object_oak", model = "res://models/oak.glb", spawn = treeSpawn }
 def.object.pine = { name = "object_pine", model = "res://models/pine.glb", spawn = treeSpawn }
+def.object.spruce = { name = "object_spruce", model = "res://models/spruce.glb", spawn = treeSpawn }
