@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
+	"encoding/json"
 	"image"
 	"image/color"
 	"image/draw"
@@ -272,5 +272,5 @@ func placeless(c *cache.Cache, entry cache.Entry) []byte {
 		frame.Page, frame.Rect[0], frame.Rect[1], frame.UV = 0, 0, 0, [4]float64{}
 		entry.Frames[i] = frame
 	}
-	return fmt.Append(pixels, entry)
+	return append(pixels, must(json.Marshal(entry))...)
 }

@@ -60,6 +60,9 @@ type Entry struct {
 	// Triangles counts those that the game draws for the model just before the switch, each instance for itself.
 	// It is 0 for icons and in older caches.
 	Triangles int `json:"triangles,omitempty"`
+	// Sway is how much the wind moves it: 0 is not at all, and 1 as a tree. It is nil for icons and in older
+	// caches; take that as 1.
+	Sway *float64 `json:"sway,omitempty"`
 	// Views is "single", "ring", "hemisphere" or "sphere", or from format 2 on "rows".
 	Views string `json:"views"`
 	// Top says that a ring's last frame is the view from above.

@@ -121,6 +121,8 @@ func validateEntry(e Entry, pages []Page) error {
 		return errors.New("its material is not four numbers from 0 to 1")
 	case e.Triangles < 0 || e.Triangles > math.MaxInt32:
 		return fmt.Errorf("its model cannot have %d triangles", e.Triangles)
+	case e.Sway != nil && *e.Sway < 0:
+		return errors.New("its sway is negative")
 	case len(e.Outline) > maxCorners:
 		return fmt.Errorf("its outline has over %d corners", maxCorners)
 	case len(e.Sides) > 0 && sides.Unpack(e.Sides) == nil:

@@ -182,7 +182,8 @@ func describe(t *testing.T, path string) description {
 	d := description{Light: m.Light, Billboards: m.Billboards, Icons: m.Icons, Messages: append([]cache.Message{}, m.Messages...)}
 	for _, entries := range []map[string]cache.Entry{d.Billboards, d.Icons} {
 		for id, entry := range entries {
-			entry.Scale = cmp.Or(entry.Scale, 1)
+			one := 1.0
+			entry.Scale, entry.Sway = cmp.Or(entry.Scale, 1), cmp.Or(entry.Sway, &one)
 			entries[id] = entry
 		}
 	}

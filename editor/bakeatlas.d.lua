@@ -25,6 +25,7 @@ def = {}
 ---@field shading? "lit"|"relit" Bake the light in, or bake maps that the game lights. Default: "lit".
 ---@field quality? "low"|"medium"|"high" Lets the baker choose views, size, shading and compression for each model. Default: "low".
 ---@field distance? number Where to switch to the billboard, in metres. Default: auto.distance with a quality, or else where a texel is a pixel.
+---@field sway? number How much the wind moves it: 0 is not at all, and 1 as a tree. Default: 1 for what seems to be a plant, or else 0.
 
 ---@class bakeatlas.Billboard: bakeatlas.BillboardDefaults
 ---@field model? string Another model to draw in place of the definition's.

@@ -73,6 +73,7 @@ internal static class Printer
             Shading = entry.Shading.ToString().ToLowerInvariant(),
             Outline = entry.Outline.Select(corner => new[] { corner.X, corner.Y }),
             entry.Triangles,
+            entry.Sway,
             entry.Variation,
             entry.Quality,
             entry.ExpectedError,

@@ -52,6 +52,9 @@ public sealed class Entry
     /// <summary>The triangles that the game draws for the model just before the switch. It is 0 for icons and in older caches.</summary>
     public int Triangles { get; init; }
 
+    /// <summary>How much the wind moves it: 0 is not at all, and 1 as a tree. It is 1 in older caches.</summary>
+    public float Sway { get; init; } = 1;
+
     /// <summary>How much the silhouette changes on a walk around the model, from 0 to 1.</summary>
     public float Variation { get; init; }
 

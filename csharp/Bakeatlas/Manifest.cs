@@ -122,12 +122,17 @@ internal static class Manifest
             },
             Outline = json.Find("outline")?.List(corner => new Vector2(corner.Numbers(2))) ?? [],
             Triangles = json.Find("triangles")?.Integer() ?? 0,
+            Sway = json.Find("sway")?.Number() ?? 1,
             Variation = json.Find("variation")?.Number() ?? 0,
             Quality = json.Find("quality")?.Text(),
             ExpectedError = json.Find("expectedError")?.Number() ?? 0,
             Sides = json.Find("sides") is JsonPlace sides ? ReadSides(sides) : null,
             Frames = json["frames"].List(frame => ReadFrame(frame, pages)),
         };
+        if (entry.Sway < 0)
+        {
+            throw json["sway"].Wrong("is negative");
+        }
         if (entry.Outline.Count > MaxCorners)
         {
             throw json["outline"].Wrong($"has over {MaxCorners} corners");

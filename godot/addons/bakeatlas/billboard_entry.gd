@@ -12,6 +12,8 @@ var bounds: AABB
 var distance: float
 ## The scale of the objects that [member distance] is for. One that is twice as large switches twice as far away.
 var scale: float
+## How much the wind moves it: 0 is not at all, and 1 as a tree. [method BillboardWorld.set_sway] can override that.
+var sway := 1.0
 ## The page that holds all its frames.
 var page: int
 ## Its place among the billboards of that page, from 0, in the manifest's order.

@@ -20,6 +20,8 @@ type Definition struct {
 	Distance float64
 	// Scale is the scale of the objects that either distance is for.
 	Scale float64
+	// Sway is how much the wind moves the billboard.
+	Sway float64
 	// Quality is the one that was asked for, if it chose anything, and ExpectedError is that of its choice.
 	Quality       string
 	ExpectedError float64
@@ -39,7 +41,7 @@ func (d *Definition) HasEntry() bool { return d.Keys() != [2]string{} }
 func (d *Definition) walk(c *codec.Codec) {
 	c.Strings(&d.Name, &d.Decision, &d.Quality)
 	c.Bools(&d.Failed)
-	c.Floats(&d.DistanceInTexels, &d.Distance, &d.Scale, &d.ExpectedError)
+	c.Floats(&d.DistanceInTexels, &d.Distance, &d.Scale, &d.Sway, &d.ExpectedError)
 	for _, p := range []*Picture{&d.Billboard, &d.Icon} {
 		if c.Strings(&p.Model); p.Model != "" {
 			c.Strings(&p.Key, &p.UID)

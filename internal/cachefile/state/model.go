@@ -8,6 +8,7 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/input/sources"
 	"github.com/bakeatlas/bakeatlas/internal/quality"
 	"github.com/bakeatlas/bakeatlas/internal/run/failure"
+	"github.com/bakeatlas/bakeatlas/internal/sway"
 )
 
 // Model is what loading a model showed, which holds for as long as its sources do.
@@ -65,6 +66,8 @@ type Measurement struct {
 	White bool
 	// Triangles counts, for a Box, those that the model shows at the question's level.
 	Triangles int
+	// Look says of a Box whether the model seems to be a plant.
+	Look sway.Look
 }
 
 // Measurement finds the answer to a question.
@@ -106,6 +109,7 @@ func (m *Model) walk(c *codec.Codec) {
 		c.Bools(&answer.White)
 		codec.Ints(c, &answer.Kind)
 		codec.Ints(c, &answer.Triangles)
+		codec.Ints(c, &answer.Look)
 		codec.List(c, &answer.Values, func(v *float64) { c.Floats(v) })
 		walkFailure(c, &answer.Failure)
 		codec.List(c, &answer.Warnings, text)

@@ -195,6 +195,9 @@ type Billboard struct {
 	Given   Given
 	// Distance is where to switch, in metres, or 0 if that follows from the size.
 	Distance float64
+	// Sway is how much the wind moves it. Unless SwayGiven is set, the baker decides that.
+	Sway      float64
+	SwayGiven bool
 }
 
 // Chooses says that the baker measures the model, and decides what is not given.

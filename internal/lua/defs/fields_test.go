@@ -109,6 +109,8 @@ func TestAWrongFieldFailsItsDefinitionAtItsOwnLine(t *testing.T) {
 		`billboard = { size = 64.5 }`:         "billboard.size must be",
 		`billboard = { yaw = 0/0 }`:           "billboard.yaw must be a number from -36000 to 36000, not nan",
 		`billboard = { yaw = "north" }`:       `billboard.yaw must be "auto" or a number, not "north"`,
+		`billboard = { sway = -1 }`:           `billboard.sway must be a number from 0 to 100, not -1`,
+		`billboard = { sway = false }`:        `billboard.sway must be a number from 0 to 100, not false`,
 		`billboard = { brightness = "1,5" }`:  `billboard.brightness must be a number from 0 to 100, not "1,5"`,
 		`billboard = { pitch = math.huge }`:   "billboard.pitch must be a number from -90 to 90, not inf",
 		`billboard = { views = "hemispher" }`: `billboard.views must be "hemisphere", "sphere" or a number, not "hemispher" (did you mean "hemisphere"?)`,
@@ -166,7 +168,7 @@ func TestMisspeltKeysGetTheNearestRightOne(t *testing.T) {
 warning bakeatlas.lua:1: unknown field "shadow" in light is ignored (did you mean "shadows"?)
 warning defs/a.lua:4: object.a: unknown field "szie" in billboard is ignored (did you mean "size"?)
 warning defs/a.lua:5: object.a: billboard.top has no effect without views = 2 or more
-warning defs/a.lua:5: object.a: unknown field "colour" in billboard is ignored (it has size, yaw, pitch, quality, distance, brightness, views, top, grid, shading, model)
+warning defs/a.lua:5: object.a: unknown field "colour" in billboard is ignored (it has size, yaw, pitch, quality, distance, brightness, sway, views, top, grid, shading, model)
 warning defs/a.lua:6: object.a: unknown field "rotaton" in icon is ignored (did you mean "rotation"?)
 warning defs/a.lua:7: object.a: unknown field "on_bake" is ignored (did you mean "onBake"?)
 warning defs/a.lua:8: object.b: unknown field "bilboard" is ignored (did you mean "billboard"?)

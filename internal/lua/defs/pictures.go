@@ -14,6 +14,7 @@ const (
 	maxViews        = 256
 	maxGrid         = 32
 	maxBrightness   = 100
+	maxSway         = 100
 	maxScale        = 10_000
 	defaultIconSize = 128
 )
@@ -62,6 +63,9 @@ func (t *table) billboard(b *Billboard) {
 	}
 	t.number(t.field("distance"), &b.Distance, span{minDistance, maxMetres})
 	t.number(t.field("brightness"), &b.Brightness, span{0, maxBrightness})
+	if t.number(t.field("sway"), &b.Sway, span{0, maxSway}) {
+		b.SwayGiven = true
+	}
 	t.views(t.field("views"), b)
 	top, grid := t.field("top"), t.field("grid")
 	t.boolean(top, &b.Top)

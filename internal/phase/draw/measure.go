@@ -16,6 +16,7 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/quality"
 	"github.com/bakeatlas/bakeatlas/internal/run/cores"
 	"github.com/bakeatlas/bakeatlas/internal/run/failure"
+	"github.com/bakeatlas/bakeatlas/internal/sway"
 	"github.com/bakeatlas/bakeatlas/raster"
 )
 
@@ -42,6 +43,7 @@ func (d *Drawer) Measure(ctx context.Context, m survey.Model, loaded survey.Load
 		err := cores.Guard(func() (err error) {
 			if answer.Values, err = d.measure(ctx, m.Name, loaded, model, q.Kind); q.Kind == state.Box {
 				answer.White, answer.Triangles = isWhite(model, edits[q.Edits]), modeledit.ShownTriangles(model)
+				answer.Look = sway.Measure(model)
 				answer.Warnings = append(model.Advice(), modeledit.Advice(loaded.Model, edits[q.Edits])...)
 			}
 			return err

@@ -31,7 +31,7 @@ func (n *Next) Changes() Changes {
 		} else if !n.hasFailure(&n.facts.Definitions[i]) {
 			c.Kept = append(c.Kept, now.Name)
 		}
-		if then := whole.Definition[now.Name]; isBaked || then.Keys() != now.Keys() || then.DistanceInTexels != now.DistanceInTexels || then.Distance != now.Distance || then.Scale != now.Scale {
+		if then := whole.Definition[now.Name]; isBaked || then.Keys() != now.Keys() || entryNumbers(*then) != entryNumbers(now) {
 			c.Updated = append(c.Updated, now.Name)
 		}
 	}
@@ -45,6 +45,11 @@ func (n *Next) Changes() Changes {
 	}
 	slices.Sort(c.Updated)
 	return c
+}
+
+// entryNumbers are those that a game reads from an entry, and that can change while its pixels stay.
+func entryNumbers(d state.Definition) [4]float64 {
+	return [4]float64{d.DistanceInTexels, d.Distance, d.Scale, d.Sway}
 }
 
 // gotNewPixels is also true of a definition that now shares another's sprite, which nothing had to draw.

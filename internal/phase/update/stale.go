@@ -131,6 +131,8 @@ func changedDecision(then, now state.Definition) string {
 	switch {
 	case now.DistanceInTexels != then.DistanceInTexels || now.Scale != then.Scale:
 		return "spawn.scaleRange or the settings in auto changed"
+	case now.Sway != then.Sway:
+		return "billboard.sway changed"
 	case now.Decision == then.Decision:
 		return ""
 	case now.Billboard.Key == "":

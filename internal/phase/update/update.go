@@ -17,6 +17,7 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/phase/survey"
 	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 	"github.com/bakeatlas/bakeatlas/internal/run/failure"
+	"github.com/bakeatlas/bakeatlas/internal/sway"
 )
 
 // Input is all that the earlier phases gave.
@@ -138,7 +139,7 @@ func (n *Next) record(d *defs.Definition) state.Definition {
 	case record.Failed:
 	case billboard != nil:
 		record.Decision, record.DistanceInTexels, record.Distance = billboard.Decision, billboard.DistanceInTexels, billboard.Distance
-		record.Scale = billboard.Scale
+		record.Scale, record.Sway = billboard.Scale, n.sway(d, billboard)
 		if billboard.Key != "" && d.Billboard.Chooses() && billboard.Recipe.Compact {
 			record.Quality, record.ExpectedError = d.Billboard.Quality, billboard.ExpectedError
 		}
@@ -146,4 +147,20 @@ func (n *Next) record(d *defs.Definition) state.Definition {
 		record.Decision = plan.NoBillboard + d.NoBillboard
 	}
 	return record
+}
+
+// sway is what the definition says, or else what its model's names and look do.
+func (n *Next) sway(d *defs.Definition, billboard *plan.Picture) float64 {
+	standIn, isStandIn := n.standIns[billboard]
+	switch {
+	case billboard.Key == "":
+		return 0
+	case d.Billboard.SwayGiven:
+		return d.Billboard.Sway
+	case !isStandIn:
+		return sway.Default(d.Name, billboard.Model, billboard.Box.Look)
+	case standIn.Sway != nil:
+		return *standIn.Sway
+	}
+	return 1 // An older version let everything sway.
 }

@@ -79,13 +79,17 @@ func (n *Next) manifest() *cache.Manifest {
 		}
 		keys, pictures := d.Keys(), n.pictures[&n.facts.Definitions[i]]
 		if standIn, found := n.standInEntry(pictures[0]); found {
+			// An older version's entry has no sway, and stays as it is unless its definition gives another.
+			if standIn.Sway != nil || d.Sway != 1 {
+				standIn.Sway = &d.Sway
+			}
 			manifest.Billboards[d.Name] = standIn
 		} else if keys[0] != "" {
 			entry := n.entry(pictures[0])
 			frame := entry.Frames[0]
 			entry.Distance = cmp.Or(d.Distance, (frame.Quad[3]-frame.Quad[1])/float64(frame.Rect[3])*d.DistanceInTexels)
 			entry.Scale, entry.Quality, entry.ExpectedError = d.Scale, d.Quality, d.ExpectedError
-			entry.Triangles = pictures[0].Box.Triangles
+			entry.Triangles, entry.Sway = pictures[0].Box.Triangles, &d.Sway
 			manifest.Billboards[d.Name] = entry
 		}
 		if standIn, found := n.standInEntry(pictures[1]); found {

@@ -63,10 +63,11 @@ type Entry struct {
 	VideoMemory int64 `json:"videoMemory"`
 	// SharedWith counts the other entries that have the same sprite, and so cost nothing more.
 	SharedWith int `json:"sharedWith"`
-	// Triangles, Quality and ExpectedError are cache.Entry's.
-	Triangles     int     `json:"triangles,omitempty"`
-	Quality       string  `json:"quality,omitempty"`
-	ExpectedError float64 `json:"expectedError,omitempty"`
+	// Triangles, Sway, Quality and ExpectedError are cache.Entry's.
+	Triangles     int      `json:"triangles,omitempty"`
+	Sway          *float64 `json:"sway,omitempty"`
+	Quality       string   `json:"quality,omitempty"`
+	ExpectedError float64  `json:"expectedError,omitempty"`
 
 	sprite  place
 	covered int64 // pixels
@@ -126,7 +127,7 @@ func newEntry(id, kind string, from *cache.Entry) Entry {
 	entry := Entry{
 		ID: id, Kind: kind, Model: from.Model, Views: from.Views, Shading: from.Shading,
 		Page: first.Page, Frames: len(from.Frames), Distance: from.Distance, sprite: place{first.Page, first.Rect},
-		Triangles: from.Triangles, Quality: from.Quality, ExpectedError: from.ExpectedError,
+		Triangles: from.Triangles, Sway: from.Sway, Quality: from.Quality, ExpectedError: from.ExpectedError,
 	}
 	for _, frame := range from.Frames {
 		width, height := frame.Rect[2], frame.Rect[3]

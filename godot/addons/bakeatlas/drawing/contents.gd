@@ -110,6 +110,7 @@ func _add_entry(id: String, sprite: Sprite) -> BillboardEntry:
 	entry.bounds = sprite.bounds
 	entry.distance = sprite.distance
 	entry.scale = sprite.scale
+	entry.sway = sprite.sway
 	entry.page = sprite.page
 	entry.index = _slots[sprite.page].billboards.size()
 	entry.reach = sprite.reach()

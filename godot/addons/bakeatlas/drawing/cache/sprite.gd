@@ -18,6 +18,7 @@ var distance: float
 var scale: float
 ## How many triangles the game draws for the model just before the switch. 0 in an old cache.
 var triangles: int
+var sway := 1.0
 var views: Views
 ## How many frames each row has, from the lowest up. A ring is one row, and its top another.
 var rows := PackedInt32Array()
@@ -53,6 +54,9 @@ func _init(json: Dictionary, fields: Fields, page_sizes: Array[Vector2i]) -> voi
 	scale = fields.number(json, "scale")
 	scale = scale if scale > 0 else 1.0
 	triangles = fields.integer(json, "triangles", 0, Fields.MAX_INTEGER)
+	if json.get("sway") != null:
+		sway = fields.number(json, "sway")
+		fields.require(sway >= 0, "sway")
 	var box := fields.numbers(json, "bounds", 6)
 	bounds = AABB(Vector3(box[0], box[1], box[2]), Vector3.ZERO).expand(Vector3(box[3], box[4], box[5]))
 	var kind := VIEW_NAMES.find(fields.text(json, "views"))
