@@ -3,6 +3,7 @@ extends RefCounted
 
 const ShaderCode := preload("shader_code.gd")
 const GltfMaterial := preload("../gltf_material.gd")
+const MaterialShader := preload("../../../drawing/material_shader.gd")
 
 const Channel := ShaderCode.Channel
 
@@ -15,19 +16,6 @@ var material: ShaderMaterial = ShaderMaterial.new()
 var _original: Material
 
 
-## Receives the shader of a standard material. The engine gives it to scripts only through this group,
-## which is meant for the editor's dialog "Inspect Native Shader Code".
-class Listener:
-	extends Node
-	signal received(shader: RID)
-
-	func _init() -> void:
-		add_to_group(&"_native_shader_source_visualizer")
-
-	func _inspect_shader(shader: RID) -> void:
-		received.emit(shader)
-
-
 ## For a standard material this waits for one frame.
 func prepare(original: Material, tree: SceneTree) -> void:
 	name = original.resource_name
@@ -36,22 +24,14 @@ func prepare(original: Material, tree: SceneTree) -> void:
 		shader = (original as ShaderMaterial).shader.get_rid()
 	else:
 		original = _without_screen_effects(original as BaseMaterial3D)
-		var listener: Listener = Listener.new()
-		tree.root.add_child(listener)
-		original.get_rid()
-		original.inspect_native_shader_code()
-		shader = await listener.received
-		listener.queue_free()
+		shader = await MaterialShader.new().ask(original as BaseMaterial3D, tree)
 	_original = original
 	code = ShaderCode.new(RenderingServer.shader_get_code(shader))
 	material.shader = Shader.new()
 	material.shader.code = code.for_capture()
-	for uniform: Dictionary in RenderingServer.get_shader_parameter_list(shader):
-		var key: String = uniform["name"]
-		var value: Variant = RenderingServer.material_get_param(original.get_rid(), key)
-		if value == null and RenderingServer.shader_get_default_texture_parameter(shader, key).is_valid():
-			value = RenderingServer.shader_get_default_texture_parameter(shader, key)
-		RenderingServer.material_set_param(material.get_rid(), key, value)
+	var values: Dictionary[String, Variant] = MaterialShader.read_uniforms(original, shader)
+	for key: String in values:
+		RenderingServer.material_set_param(material.get_rid(), key, values[key])
 
 
 func alpha() -> GltfMaterial.Alpha:

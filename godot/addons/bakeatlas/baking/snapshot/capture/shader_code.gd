@@ -1,4 +1,5 @@
-extends RefCounted
+@tool
+extends "../../../drawing/shader_source.gd"
 ## A spatial shader's code, after the preprocessor: what it uses, and a copy that draws its outputs.
 
 ## What the copy draws. The first five become textures.
@@ -87,29 +88,6 @@ const _FRAGMENT: String = """void fragment() {
 	ALBEDO = bakeatlas_albedo(bakeatlas_out);
 }"""
 
-var modes: PackedStringArray
-var vertex: String
-var fragment: String
-var light: String
-## All the code but its modes.
-var whole: String
-
-
-func _init(code: String) -> void:
-	whole = _replace(code, r"(?s)//[^\n]*|/\*.*?\*/", " ")
-	for found: RegExMatch in RegEx.create_from_string(r"\brender_mode\b([^;]*);").search_all(whole):
-		for mode: String in found.get_string(1).split(","):
-			modes.append(mode.strip_edges())
-	whole = _replace(whole, r"\b(shader_type|render_mode|stencil_mode)\b[^;]*;", "")
-	vertex = _body(whole, "vertex")
-	fragment = _body(whole, "fragment")
-	light = _body(whole, "light")
-
-
-## Whether code has one of the words, which are separated by "|".
-static func has(code: String, words: String) -> bool:
-	return RegEx.create_from_string(r"\b(%s)\b" % words).search(code) != null
-
 
 ## Whether two triangles with the same texture coordinates can look different for where they are.
 func reads_position() -> bool:
@@ -144,30 +122,3 @@ func for_capture() -> String:
 	if "unshaded" in modes:
 		code = "#define BAKEATLAS_UNLIT\n" + code
 	return _HEADER % [kept_modes, script.resource_path.get_base_dir().path_join("capture.gdshaderinc")] + code
-
-
-static func _replace(code: String, pattern: String, replacement: String) -> String:
-	return RegEx.create_from_string(pattern).sub(code, replacement, true)
-
-
-## Where a function starts, where its body starts, and where it ends. All -1 if there is none.
-static func _find(code: String, function: String) -> Vector3i:
-	var heading: RegExMatch = RegEx.create_from_string(r"\bvoid\s+%s\s*\([^)]*\)\s*\{" % function).search(code)
-	if heading == null:
-		return -Vector3i.ONE
-	var depth: int = 1
-	var end: int = heading.get_end()
-	while depth > 0 and end < code.length():
-		depth += int(code[end] == "{") - int(code[end] == "}")
-		end += 1
-	return Vector3i(heading.get_start(), heading.get_end(), end)
-
-
-static func _body(code: String, function: String) -> String:
-	var at: Vector3i = _find(code, function)
-	return "" if at.x < 0 else code.substr(at.y, at.z - at.y - 1)
-
-
-static func _with_function(code: String, function: String, text: String) -> String:
-	var at: Vector3i = _find(code, function)
-	return code + "\n" + text if at.x < 0 else code.left(at.x) + text + code.substr(at.z)
