@@ -147,7 +147,7 @@ func is_settled() -> bool:
 	if not is_inside_tree():
 		return true
 	_update(false)
-	return _octree.is_settled() and (_octree.catalogue.species.is_empty() or _octree.catalogue.atlas == atlas)
+	return _octree.catalogue.species.is_empty() or _octree.is_settled() and _octree.catalogue.atlas == atlas
 
 
 func _start_frame() -> void:
