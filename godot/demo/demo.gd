@@ -56,8 +56,6 @@ func _ready() -> void:
 	for node: Node in [island, _daylight, _camera, _forest, Felling.new(_forest, island), _label]:
 		add_child(node)
 	BillboardWorld.wind = _BREEZE
-	BillboardWorld.set_sway("object.rock*", 0)
-	BillboardWorld.set_sway("object.hut", 0)
 	_bake()
 
 

@@ -3,7 +3,6 @@ extends BillboardForest
 ## The island's objects.
 
 const Island := preload("island.gd")
-const Swaying := preload("swaying.gd")
 
 const _KINDS: Array[String] = [
 	"palm1", "palm2", "palm3", "oak", "pine", "rock1", "rock2", "rock3", "hut"
@@ -34,11 +33,9 @@ class Plant:
 
 func _init(island: Island, count: int) -> void:
 	far_distance = _ROCKS_END_METRES
-	var swaying := Swaying.new()
 	for kind in _KINDS.size():
 		var scene := (load("res://models/%s.glb" % _KINDS[kind]) as PackedScene).instantiate()
-		var model := BillboardModel.from_scene(scene)
-		_models.append(swaying.copy(model) if kind < _FIRST_ROCK else model)
+		_models.append(BillboardModel.from_scene(scene))
 		scene.free()
 	_random.seed = 1
 	var places: Array = _KINDS.map(func(_kind: String) -> Array[Transform3D]: return [])

@@ -150,6 +150,7 @@ func create_switch(id: String, model: Node3D) -> Node3D:
 	var both := BillboardSwitch.new()
 	if has_billboard(id):
 		both.distance = _entries[id].get_switch_distance(_entries[id].scale)
+		both._entry = _entries[id]
 		both.billboard = create_instance(id)
 		both.billboard.name = "Billboard"
 		both.add_child(both.billboard)

@@ -3,6 +3,7 @@
 class_name BillboardModel
 extends RefCounted
 
+const Leaning := preload("drawing/leaning/leaning.gd")
 const Parts := preload("drawing/scene/parts.gd")
 const FlattenedPart := preload("drawing/scene/flattened_part.gd")
 
@@ -10,6 +11,9 @@ const FlattenedPart := preload("drawing/scene/flattened_part.gd")
 var meshes: Array[Mesh] = []
 ## Each part's transform in the model's space.
 var transforms: Array[Transform3D] = []
+
+## Whether its materials let it lean in the wind, or null until that is first asked.
+var _can_lean: Variant
 
 
 static func from_mesh(mesh: Mesh) -> BillboardModel:
@@ -41,3 +45,12 @@ func get_bounds() -> AABB:
 		var box := transforms[part] * meshes[part].get_aabb()
 		bounds = box if part == 0 else bounds.merge(box)
 	return bounds
+
+
+## How a part leans for a definition whose entry has [param sway]: see leaning.gd. For the main thread only.
+func _get_lean(part: int, id: String, sway: float) -> Vector4:
+	var leaning := BillboardWorld._state.leaning
+	var amount := leaning.get_amount(id, sway)
+	if amount != 0 and _can_lean == null:
+		_can_lean = meshes.all(leaning.can_lean_mesh)
+	return Leaning.of_part(transforms[part], amount) if amount != 0 and _can_lean else Vector4.ZERO

@@ -6,6 +6,7 @@
 class_name BillboardSwitch
 extends Node3D
 
+const LeaningNodes := preload("drawing/leaning/leaning_nodes.gd")
 const MeshLevels := preload("drawing/mesh_levels.gd")
 const Zoom := preload("drawing/zoom.gd")
 
@@ -31,6 +32,10 @@ const GROUP := &"billboard_switches"
 
 var _near := Caster.new()
 var _far := Caster.new()
+## That of a billboard which has no [BillboardMesh] to tell it.
+var _entry: BillboardEntry
+## Null while the model stands still.
+var _leaning: LeaningNodes
 
 
 ## Switches the shadows of several nodes, and keeps each one's own setting while they are in range.
@@ -61,6 +66,7 @@ func _init() -> void:
 	_near.find_nodes = _find_models
 	_far.find_nodes = func() -> Array: return [billboard] if is_instance_valid(billboard) else []
 	add_to_group(GROUP)
+	BillboardWorld._state.materials.sways_changed.connect(_lean)
 	set_notify_transform(true)
 	set_notify_local_transform(true)
 
@@ -68,6 +74,23 @@ func _init() -> void:
 func _notification(what: int) -> void:
 	if what in [NOTIFICATION_READY, NOTIFICATION_TRANSFORM_CHANGED, NOTIFICATION_LOCAL_TRANSFORM_CHANGED]:
 		_set_range()
+	if what == NOTIFICATION_READY:
+		_lean()
+
+
+func _lean() -> void:
+	if not is_node_ready() or not is_instance_valid(billboard):
+		return
+	var mesh := (billboard as MeshInstance3D).mesh as BillboardMesh if billboard is MeshInstance3D else null
+	if mesh != null and not mesh.changed.is_connected(_lean):
+		mesh.changed.connect(_lean)
+	var entry := mesh.get_entry() if mesh != null else _entry
+	var amount := BillboardWorld._state.leaning.get_amount(entry.id, entry.sway) if entry != null else 0.0
+	if _leaning != null and _leaning.amount != amount:
+		_leaning.stop()
+		_leaning = null
+	if _leaning == null and amount != 0:
+		_leaning = LeaningNodes.new(_find_models(), self, billboard.position, amount)
 
 
 func _set_range() -> void:

@@ -4,7 +4,6 @@
 ## [codeblock]
 ## BillboardWorld.sun = $Sun
 ## BillboardWorld.wind = Vector3(0.04, 0, 0)
-## BillboardWorld.set_sway("object.rock*", 0)
 ## [/codeblock]
 @tool
 class_name BillboardWorld
@@ -40,8 +39,8 @@ static var shader_code: ShaderInclude:
 	set(value): _state.materials.set_include(value)
 
 
-## Scales the wind for the definitions whose ids match a pattern, in which * stands for any text.
-## The default is 1, so give houses and rocks 0. The last pattern that matches counts.
+## Scales the wind for the definitions whose ids match a pattern, in which * stands for any text, in place of
+## their [member BillboardEntry.sway]. The last pattern that matches counts.
 static func set_sway(pattern: String, amount: float) -> void:
 	_state.materials.set_sway(pattern, amount)
 

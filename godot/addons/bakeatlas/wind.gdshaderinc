@@ -1,4 +1,4 @@
-// The wind that billboards sway in. A near model's shader can include this, to sway in step with them:
+// The wind that billboards sway in. The shader of a model that the game draws itself can include this, to sway in step:
 //
 //     VERTEX += billboard_sway_vertex(MODEL_MATRIX, VERTEX, TIME);
 //
@@ -8,10 +8,13 @@
 
 uniform vec3 billboard_wind = vec3(0.0);
 uniform float billboard_wind_period = 4.0;
+// The addon sets this in its copies of a near model's materials: where the object stands in the mesh's space, and its sway.
+uniform vec4 billboard_lean = vec4(0.0, 0.0, 0.0, 1.0);
 
 // How far a point moves in the world, from where its object stands and its height above that. The lean
 // is straight, because that is all that a flat card can show.
 vec3 billboard_sway(vec3 root, float height, float time) {
+	height *= billboard_lean.w;
 	if (billboard_wind_period <= 0.0) {
 		return billboard_wind * height;
 	}
@@ -22,8 +25,14 @@ vec3 billboard_sway(vec3 root, float height, float time) {
 	return billboard_wind * height * (0.5 + 0.35 * sin(phase) + 0.15 * sin(2.0 * phase + 3.0 * own));
 }
 
-// The same in the mesh's own space, for a mesh whose origin is where the object stands.
+// The same for a mesh's point that is given in any space, and in that space.
+vec3 billboard_sway_point(mat4 model, mat4 to_world, vec3 point, float time) {
+	vec3 root = (model * vec4(billboard_lean.xyz, 1.0)).xyz;
+	return inverse(mat3(to_world)) * billboard_sway(root, (mat3(to_world) * point).y + (to_world[3].y - root.y), time);
+}
+
+// The same in the mesh's own space.
 vec3 billboard_sway_vertex(mat4 model, vec3 vertex, float time) {
-	return inverse(mat3(model)) * billboard_sway(model[3].xyz, (mat3(model) * vertex).y, time);
+	return billboard_sway_point(model, model, vertex, time);
 }
 #endif

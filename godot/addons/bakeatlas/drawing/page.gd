@@ -98,8 +98,15 @@ func _has_impostors() -> bool:
 	return textures.has("depth") and _sprites.any(func(sprite: Sprite) -> bool: return sprite.views != Sprite.Views.SINGLE)
 
 
+func _get_sways() -> PackedFloat32Array:
+	var sways := PackedFloat32Array()
+	for index in _ids.size():
+		sways.append(_shared.get_sway(_ids[index], _sprites[index].sway))
+	return sways
+
+
 func _apply_world_settings() -> void:
-	var sways := _shared.get_sways(_ids)
+	var sways := _get_sways()
 	var width := mini(sways.size(), InstanceBuffer.INDEX_BASE)
 	var height := ceili(float(sways.size()) / width)
 	var bytes := sways.to_byte_array()
@@ -166,4 +173,4 @@ func _shader(tier: String) -> Shader:
 		light = "#define RELIT\n"
 	elif _follows_light and _sprites.any(func(sprite: Sprite) -> bool: return not sprite.sides.is_empty()):
 		light = "#define FOLLOWS_LIGHT\n"
-	return _shared.get_shader('shader_type spatial;\n%s%s%s#include "%s"\n' % [tier, light, _shared.get_preamble(_ids), SOURCE.resource_path])
+	return _shared.get_shader('shader_type spatial;\n%s%s%s#include "%s"\n' % [tier, light, _shared.get_preamble(_get_sways()), SOURCE.resource_path])

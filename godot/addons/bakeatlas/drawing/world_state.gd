@@ -10,6 +10,7 @@ signal caches_changed
 
 const Background := preload("background.gd")
 const CasterSchedule := preload("caster_schedule.gd")
+const Leaning := preload("leaning/leaning.gd")
 const Materials := preload("materials.gd")
 const MeshLevels := preload("mesh_levels.gd")
 const Pipelines := preload("pipelines.gd")
@@ -26,6 +27,7 @@ var materials := Materials.new()
 var pipelines := Pipelines.new(background, materials)
 var casters := CasterSchedule.new()
 var mesh_levels := MeshLevels.new()
+var leaning := Leaning.new(materials)
 var atlases := WeakCache.new()
 var billboard_meshes := WeakCache.new()
 var mesh_copies := WeakCache.new()
@@ -59,6 +61,7 @@ func new_handles(count: int, taken: Dictionary) -> PackedInt32Array:
 
 
 func _before_frame() -> void:
+	leaning.follow_next()
 	if materials.is_in_use or casters.is_in_use:
 		tree.start()
 		SceneFacts.update(tree, materials.scene_uniforms)

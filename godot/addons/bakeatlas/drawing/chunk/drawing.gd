@@ -134,6 +134,7 @@ func _describe(kind: Kind) -> Drawn:
 	if _atlas != null and _atlas.has_billboard(kind.id):
 		drawn.entry = _atlas.get_entry(kind.id)
 		drawn.size = drawn.entry.bounds.get_longest_axis_size()
+	kind.sway = drawn.entry.sway if drawn.entry != null else 0.0
 	drawn.extent = Extent.new(box, box.merge(drawn.entry.reach) if drawn.entry != null else box)
 	drawn.extent.update(kind.transforms, 0, kind.size())
 	drawn.distance = _find_distance(drawn)

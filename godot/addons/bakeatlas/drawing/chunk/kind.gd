@@ -13,6 +13,8 @@ var colors := PackedColorArray()
 var custom_data := PackedColorArray()
 ## Whether any object has ever had a colour.
 var is_colored := false
+## That of its entry in the atlas, or 0 if it has none.
+var sway := 0.0
 
 
 func _init(definition: String, near: BillboardModel, mirrored: bool) -> void:

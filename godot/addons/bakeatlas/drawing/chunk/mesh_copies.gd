@@ -1,5 +1,5 @@
-## Copies of a game's meshes whose standard materials fade out, or show an instance's colour. The
-## game's own are never changed, and a [ShaderMaterial] is left as it is.
+## Copies of a game's meshes whose standard materials fade out, show an instance's colour, or lean in the wind. The
+## game's own are never changed, and a [ShaderMaterial] only leans.
 @tool
 extends RefCounted
 
@@ -7,14 +7,19 @@ const FlattenedPart := preload("../scene/flattened_part.gd")
 const MeshLevels := preload("../mesh_levels.gd")
 
 
-## The mesh dithers out over [param length] metres from [param begin], unless the length is 0. For the main thread only.
-static func find(mesh: Mesh, begin: float, length: float, is_colored: bool) -> Mesh:
-	if length == 0 and not is_colored:
+## The mesh dithers out over [param length] metres from [param begin], unless the length is 0. A new copy starts to
+## lean with the next deferred calls. For the main thread only.
+static func find(mesh: Mesh, begin: float, length: float, is_colored: bool, lean: Vector4) -> Mesh:
+	if length == 0 and not is_colored and lean.w == 0:
 		return mesh
-	var key: Array = [mesh.get_instance_id(), begin, length, is_colored]
+	var key: Array = [mesh.get_instance_id(), begin, length, is_colored, lean]
 	var copy := BillboardWorld._state.mesh_copies.find(key) as Mesh
 	if copy == null:
-		copy = _copy(mesh, begin, length, is_colored)
+		copy = _copy(mesh, begin, length, is_colored) if length > 0 or is_colored else mesh.duplicate()
+		if lean.w != 0:
+			for surface in copy.get_surface_count():
+				var show := func(material: Material) -> void: FlattenedPart.set_material(copy, surface, material)
+				BillboardWorld._state.leaning.convert(copy.surface_get_material(surface), lean, show)
 		BillboardWorld._state.mesh_copies.put(key, copy)
 	return copy
 

@@ -5,14 +5,21 @@ const ModelBatch := preload("model_batch.gd")
 const MeshCopies := preload("mesh_copies.gd")
 const MeshLevels := preload("../mesh_levels.gd")
 
+## The strongest wind for which a model that leans into the picture is not culled.
+const _MAX_WIND := 0.25
+
 var _target: Target
 var _kind: Kind
 var _part: int
 var _mesh: Mesh
 var _inner: Transform3D
 var _takes_linear: bool
-## The begin and length of the fade, and whether colours show. They select the copy of the mesh.
-var _variant := Vector3.ZERO
+## The begin and length of the fade, and whether colours show. They select the copy of the mesh, and are
+## infinite until [method set_fade].
+var _variant := Vector3.INF
+## The scale of the largest object, and how much the mesh that is drawn sways.
+var _scale := 1.0
+var _sway := 0.0
 ## Casts the shadows of a fading copy, whose fade would use the distance to the light in a shadow pass.
 var _shadow_batch: ModelBatch
 ## The engine measures a range to the centre of the box that it culls by. So this instance, which is on no layer, has the
@@ -88,12 +95,7 @@ func set_fade(begin: float, length: float) -> void:
 	var variant := Vector3(begin, length, float(_kind.is_colored))
 	if variant == _variant:
 		return
-	_variant = variant
-	# Copying reads the mesh back, which waits for the main thread and deadlocks if that is waiting for this one.
-	if OS.get_thread_caller_id() == OS.get_main_thread_id():
-		_update_mesh()
-	else:
-		_update_mesh.call_deferred()
+	_set_variant(variant)
 	if not _target.cast_shadows:
 		return
 	if length == 0:
@@ -101,6 +103,7 @@ func set_fade(begin: float, length: float) -> void:
 		_caster.setting = RenderingServer.SHADOW_CASTING_SETTING_ON
 	elif _shadow_batch == null:
 		_shadow_batch = ModelBatch.new(_target, _kind, _part)
+		_shadow_batch._set_variant(Vector3.ZERO)
 		_shadow_batch._caster.setting = RenderingServer.SHADOW_CASTING_SETTING_SHADOWS_ONLY
 		_caster.setting = RenderingServer.SHADOW_CASTING_SETTING_OFF
 
@@ -108,14 +111,41 @@ func set_fade(begin: float, length: float) -> void:
 ## The engine's LOD selection ignores the scale inside a MultiMesh, so the bias includes it.
 func set_detail(bias: float, largest_scale: float, lossless_until: float) -> void:
 	var scale := largest_scale * MeshLevels.largest_scale(_inner.basis)
+	_scale = largest_scale
+	if _sway != 0:
+		_set_margin()
 	var needed := BillboardWorld._state.mesh_levels.lod_bias(_mesh, scale, lossless_until)
 	RenderingServer.instance_geometry_set_lod_bias(_instance, bias * needed)
 	if _shadow_batch != null:
 		_shadow_batch.set_detail(bias, largest_scale, lossless_until)
 
 
+func _set_variant(variant: Vector3) -> void:
+	var is_first := _variant == Vector3.INF
+	_variant = variant
+	if is_first:
+		BillboardWorld._state.materials.sways_changed.connect(_update_mesh)
+		if variant == Vector3.ZERO and BillboardWorld._state.leaning.get_amount(_kind.id, _kind.sway) == 0:
+			return
+	# Copying reads the mesh back, which waits for the main thread and deadlocks if that is waiting for this one.
+	if OS.get_thread_caller_id() == OS.get_main_thread_id():
+		_update_mesh()
+	else:
+		_update_mesh.call_deferred()
+
+
 func _update_mesh() -> void:
-	_multimesh.mesh = MeshCopies.find(_mesh, _variant.x, _variant.y, _variant.z > 0)
+	var lean := _kind.model._get_lean(_part, _kind.id, _kind.sway)
+	var mesh := MeshCopies.find(_mesh, _variant.x, _variant.y, _variant.z > 0, lean)
+	if mesh != _multimesh.mesh:
+		_multimesh.mesh = mesh
+		_sway = absf(lean.w)
+		_set_margin()
+
+
+func _set_margin() -> void:
+	var height := _scale * absf((_inner * _mesh.get_aabb()).end.y)
+	RenderingServer.instance_set_extra_visibility_margin(_instance, _MAX_WIND * _sway * height)
 
 
 func _write(first: int, end: int) -> void:

@@ -77,7 +77,7 @@ func _add_objects(
 			catalogue.append_rows(rows, species, billboards, objects.get_transforms(billboards), fade_out)
 		for kind: Kind in kinds.values():
 			var key := Vector3i(number, int(kind.is_mirrored), int(fade_out > 0))
-			var source := [plan.style, species.entry, fade_out, kind.transforms, kind.colors, kind.custom_data]
+			var source := [plan.style, species.entry, species.sway, fade_out, kind.transforms, kind.colors, kind.custom_data]
 			var before: Group = old._groups.get(key) if old != null else null
 			_groups[key] = before if before != null and before.source == source else _draw_models(kind, species, fade_out)
 			_groups[key].source = source
@@ -90,6 +90,7 @@ static func _add_model(handle: int, species: Species, objects: Objects, kinds: D
 	if not kinds.has(is_mirrored):
 		kinds[is_mirrored] = Kind.new(species.id, species.model, is_mirrored)
 		kinds[is_mirrored].is_colored = species.is_colored
+		kinds[is_mirrored].sway = species.sway
 	var kind := kinds[is_mirrored]
 	kind.handles.append(handle)
 	kind.transforms.append(transform)

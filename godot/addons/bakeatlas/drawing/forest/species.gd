@@ -2,6 +2,8 @@
 @tool
 extends RefCounted
 
+const MeshCopies := preload("../chunk/mesh_copies.gd")
+
 var id: String
 ## Null for a species that is only ever a billboard.
 var model: BillboardModel
@@ -13,10 +15,14 @@ var box: AABB
 var size: float
 ## Where an object of scale 1 gives up its model. With 0 it never is one.
 var switch_distance: float
+## That of its entry, also in a forest that draws only models. Without one it is 0.
+var sway := 0.0
 ## Whether any object has ever had a colour.
 var is_colored := false
 ## The copies of its meshes that were last drawn. They are kept so that they are not made again for each near object.
 var mesh_copies: Dictionary[Vector2i, Mesh] = {}
+
+var _leaning_meshes: Array[Mesh] = []
 
 
 func _init(definition: String, near: BillboardModel) -> void:
@@ -26,15 +32,27 @@ func _init(definition: String, near: BillboardModel) -> void:
 		# The first call measures a mesh's levels of detail, which must not wait until a camera flies by.
 		for mesh in model.meshes:
 			BillboardChunk.get_lod_bias(mesh, 1, 1)
+		BillboardWorld._state.materials.sways_changed.connect(_prepare_to_lean)
 
 
 func look_up(atlas: BillboardAtlas, mode: BillboardChunk.Mode) -> void:
-	var has_billboard := atlas != null and mode != BillboardChunk.Mode.MODELS and atlas.has_billboard(id)
-	entry = atlas.get_entry(id) if has_billboard else null
+	var in_atlas := atlas.get_entry(id) if atlas != null and atlas.has_billboard(id) else null
+	entry = in_atlas if mode != BillboardChunk.Mode.MODELS else null
+	sway = in_atlas.sway if in_atlas != null else 0.0
 	box = model.get_bounds() if model != null else AABB()
 	size = box.get_longest_axis_size()
-	if entry == null:
-		return
-	box = box.merge(entry.reach)
-	size = entry.bounds.get_longest_axis_size()
-	switch_distance = entry.get_switch_distance() if model != null and mode == BillboardChunk.Mode.MIXED else 0.0
+	if entry != null:
+		box = box.merge(entry.reach)
+		size = entry.bounds.get_longest_axis_size()
+		switch_distance = entry.get_switch_distance() if model != null and mode == BillboardChunk.Mode.MIXED else 0.0
+	_prepare_to_lean()
+
+
+## A copy that is made just before a frame is drawn leans only from the next one on. So they are made and kept before
+## any object is near.
+func _prepare_to_lean() -> void:
+	var meshes: Array[Mesh] = []
+	if model != null and (entry == null or switch_distance > 0):
+		for part in model.meshes.size():
+			meshes.append(MeshCopies.find(model.meshes[part], 0, 0, false, model._get_lean(part, id, sway)))
+	_leaning_meshes = meshes
