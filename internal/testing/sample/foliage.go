@@ -37,9 +37,9 @@ func featherTexture() *image.NRGBA {
 	return img
 }
 
-// birch is a tree of about seven metres whose sparse leaves are smaller than a pixel at the switch. Its scene,
-// models/birch/birch.tscn, is plain text in testdata, and lets light through them.
-func birch(seed uint64) []*part {
+// alder is a tree of about seven metres whose sparse leaves are smaller than a pixel at the switch. Its scene,
+// models/alder/alder.tscn, is plain text in testdata, and lets light through them.
+func alder(seed uint64) []*part {
 	const height, boughs, leavesPerBough, leafMetres = 7, 14, 170, 0.06
 	d := newDice(seed)
 	wood := solid("trunk", nil)

@@ -71,7 +71,7 @@ func Files() (map[string][]byte, error) {
 		"game/models/oak.glb":         oak(4, rgb(0x4f8a2c), rgb(0xa5cb4e)),
 		"game/models/pine.glb":        pine(5),
 		"game/models/spruce.glb":      spruce(12),
-		"game/models/birch/birch.glb": birch(13),
+		"game/models/alder/alder.glb": alder(13),
 		"game/models/rock1.glb":       rock(6, vec{1.3, 1.1, 1.1}),
 		"game/models/rock2.glb":       rock(7, vec{2.1, 1.4, 1.5}),
 		"game/models/rock3.glb":       rock(8, vec{1.2, 2.5, 1.1}),
