@@ -2,6 +2,7 @@ package bake
 
 import (
 	"fmt"
+	"image/color"
 	"math"
 	"os"
 	"path/filepath"
@@ -79,6 +80,24 @@ func TestAQualitySpendsMoreOnAHardModelAndMoreWhenItIsHigh(t *testing.T) {
 	}
 }
 
+func TestFineColoursGetATexelForEachPixelWhereAPlainWallGetsHalf(t *testing.T) {
+	// Each wall has 8 dark beams, about 4 pixels wide at the switch.
+	row := slices.Repeat([]color.NRGBA{{40, 30, 20, 255}, {230, 220, 190, 255}, {230, 220, 190, 255}, {230, 220, 190, 255}}, 8)
+	timbered := gltftest.Material{Texture: gltftest.PNG(len(row), row...), Nearest: true}
+	g := newGame(t, map[string]string{
+		"bakeatlas.lua": atMedium, "plain.glb": block(4, 7, 4, matte), "timbered.glb": block(4, 7, 4, timbered),
+		"defs/a.lua": `def.object.plain = { model = "res://plain.glb" } def.object.timbered = { model = "res://timbered.glb" }`,
+	})
+	g.bake()
+	const screenPixel = 40 / 703.7
+	for id, want := range map[string][2]float64{"object.plain": {0.5, 0.7}, "object.timbered": {0.9, 1.1}} {
+		frame := g.cache().Manifest.Billboards[id].Frames[0]
+		if got := screenPixel * float64(frame.Rect[3]) / (frame.Quad[3] - frame.Quad[1]); got < want[0] || got > want[1] {
+			t.Errorf("%s has %.2f texels for a pixel, want between %v", id, got, want)
+		}
+	}
+}
+
 func TestOnlyAChangedModelIsMeasuredAndACheckMeasuresNothing(t *testing.T) {
 	g := qualityGame(t, atMedium)
 	if g.check(); g.count("measure")+g.count("draw") != 0 {
@@ -94,7 +113,8 @@ func TestOnlyAChangedModelIsMeasuredAndACheckMeasuresNothing(t *testing.T) {
 		t.Errorf("a check found %v by doing %v", stale, g.operations)
 	}
 	g.wantNames("baked", g.bake().Baked, "object.block")
-	if g.count("measure") != 1 || g.count("draw") != 1 {
+	const trials = 2 // one of its shape, and one of its colours
+	if g.count("measure") != trials || g.count("draw") != 1 {
 		t.Errorf("one changed model took %v", g.operations)
 	}
 	g.wantSameAsClean()

@@ -183,7 +183,7 @@ func describe(t *testing.T, path string) description {
 	for _, entries := range []map[string]cache.Entry{d.Billboards, d.Icons} {
 		for id, entry := range entries {
 			one := 1.0
-			entry.Scale, entry.Sway = cmp.Or(entry.Scale, 1), cmp.Or(entry.Sway, &one)
+			entry.Scale, entry.Shadow, entry.Sway = cmp.Or(entry.Scale, 1), cmp.Or(entry.Shadow, 1), cmp.Or(entry.Sway, &one)
 			entries[id] = entry
 		}
 	}

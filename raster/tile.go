@@ -129,7 +129,7 @@ func (t *tile) findVisible(pass Pass) {
 		cutoff := pass.cutoff(p.Material)
 		for _, frag := range t.coverTransparent(p, first) {
 			if t.alphas = (perSample{}); p.Material.Alpha == glb.Hash {
-				hashCutoffs(uint32(frag.cell)+first*tileCells, &t.alphas)
+				hashCutoffs(uint32(frag.cell)+uint32(entry)*tileCells, &t.alphas)
 			}
 			if frag.mask = t.opacity.test(cutoff, frag, &t.alphas); frag.mask != 0 {
 				write(&t.edges, &t.visibilityBuffer, frag, id)

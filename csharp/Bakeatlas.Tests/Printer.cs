@@ -74,6 +74,8 @@ internal static class Printer
             Outline = entry.Outline.Select(corner => new[] { corner.X, corner.Y }),
             entry.Triangles,
             entry.Sway,
+            entry.Soft,
+            entry.Shadow,
             entry.Variation,
             entry.Quality,
             entry.ExpectedError,

@@ -55,6 +55,12 @@ public sealed class Entry
     /// <summary>How much the wind moves it: 0 is not at all, and 1 as a tree. It is 1 in older caches.</summary>
     public float Sway { get; init; } = 1;
 
+    /// <summary>Whether much of the model is blended, or finer than a texel. It then looks best if its alpha is dithered, not cut off.</summary>
+    public bool Soft { get; init; }
+
+    /// <summary>Multiplies the alpha with which the billboard casts a shadow.</summary>
+    public float Shadow { get; init; } = 1;
+
     /// <summary>How much the silhouette changes on a walk around the model, from 0 to 1.</summary>
     public float Variation { get; init; }
 

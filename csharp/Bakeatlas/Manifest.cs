@@ -123,6 +123,8 @@ internal static class Manifest
             Outline = json.Find("outline")?.List(corner => new Vector2(corner.Numbers(2))) ?? [],
             Triangles = json.Find("triangles")?.Integer() ?? 0,
             Sway = json.Find("sway")?.Number() ?? 1,
+            Soft = json.Find("soft")?.Flag() ?? false,
+            Shadow = json.Find("shadow")?.Number() is float shadow and > 0 ? shadow : 1,
             Variation = json.Find("variation")?.Number() ?? 0,
             Quality = json.Find("quality")?.Text(),
             ExpectedError = json.Find("expectedError")?.Number() ?? 0,

@@ -19,8 +19,8 @@ import (
 
 // sampleBillboards are the sample game's definitions that get a billboard.
 func sampleBillboards() []string {
-	return strings.Fields(`object.aspen object.hut object.oak object.palm1 object.palm2 object.palm3 object.pine
-		object.rock1 object.rock2 object.rock3`)
+	return strings.Fields(`object.alder object.aspen object.hut object.oak object.palm1 object.palm2 object.palm3 object.pine
+		object.rock1 object.rock2 object.rock3 object.spruce`)
 }
 
 // request is one bake for project/game.gd to make.

@@ -40,15 +40,23 @@ func TestScenes(t *testing.T) {
 	captured := func(t *testing.T) {
 		wantAlbedos(t, baked, "object.shader", []spot{
 			{-1, 3, color.NRGBA{204, 102, 51, 255}}, {1, 3, blue}, {0, 2, color.NRGBA{}},
-			// A full backlight doubles the linear 0.133 of an sRGB 102.
-			{-1, 1, color.NRGBA{0, 102, 0, 255}}, {1, 1, color.NRGBA{0, 141, 0, 255}},
+			{-1, 1, color.NRGBA{0, 102, 0, 255}}, {1, 1, color.NRGBA{0, 102, 0, 255}},
 		})
+		// A full backlight lets the whole albedo through. Alpha is the specular strength.
+		wantSpots(t, baked, "object.shader", "backlight", []spot{{-1, 1, color.NRGBA{0, 0, 0, 51}}, {1, 1, color.NRGBA{0, 102, 0, 51}}})
 		wantAlbedos(t, baked, "object.behind", []spot{{-1, 3, red}, {1, 3, red}})
 		wantAlbedos(t, baked, "object.triplanar", []spot{{-1.5, 0, red}, {-0.5, 0, blue}, {0.5, 0, red}, {1.5, 0, blue}})
 	}
 	output := run(t, godottest.ForwardPlus)
 
 	t.Run("the engine runs the materials that glTF cannot say", captured)
+	t.Run("leaves keep their backlight, their specular strength and their kind of transparency", func(t *testing.T) {
+		wantSpots(t, baked, "object.leaves", "backlight", []spot{{0, 0, color.NRGBA{255, 102, 0, 51}}, {4, 0, color.NRGBA{0, 0, 0, 128}}})
+		// The cards cover 1, 1, 1 and 0.5. The blended one and the one that is set to cast no shadow cast none.
+		if entry := baked.Manifest.Billboards["object.leaves"]; math.Abs(entry.Shadow-1.5/3.5) > 0.05 || !entry.Soft {
+			t.Errorf("the shadow's factor is %v, and soft is %v", entry.Shadow, entry.Soft)
+		}
+	})
 	t.Run("a card that turns to the camera shows from the side", func(t *testing.T) {
 		wantAlbedos(t, baked, "object.turning", []spot{{-1.5, 1.5, green}, {1.5, -1.5, green}})
 	})
@@ -73,8 +81,8 @@ func TestScenes(t *testing.T) {
 		wantLine(t, output, "error", "object.lost", "res://gone.glb is missing")
 		wantLine(t, output, "error", "object.garbled", "cannot load it", "garbled.tscn:")
 		wantLine(t, output, "error", "object.miswritten", "does not compile", "undeclared")
-		wantLine(t, output, "warning", "object.shader", "light()", "backlight")
-		wantLine(t, output, "8 baked", "4 failed")
+		wantLine(t, output, "warning", "object.shader", "light()")
+		wantLine(t, output, "9 baked", "4 failed")
 	})
 	t.Run("no script of the game's runs", func(t *testing.T) {
 		if _, err := os.Stat(path("a script ran")); err == nil {
@@ -166,13 +174,18 @@ type spot struct {
 
 func wantAlbedos(t *testing.T, baked *cache.Cache, id string, spots []spot) {
 	t.Helper()
+	wantSpots(t, baked, id, "color", spots)
+}
+
+func wantSpots(t *testing.T, baked *cache.Cache, id, name string, spots []spot) {
+	t.Helper()
 	entry, found := baked.Manifest.Billboards[id]
 	if !found {
 		t.Errorf("%s has no billboard: %v", id, baked.Manifest.Messages)
 		return
 	}
 	frame := entry.Frames[0]
-	page, err := baked.Image(frame.Page, "color", 0)
+	page, err := baked.Image(frame.Page, name, 0)
 	must(t, err)
 	for _, s := range spots {
 		x := frame.Rect[0] + int((s.x-frame.Quad[0])/(frame.Quad[2]-frame.Quad[0])*float64(frame.Rect[2]))

@@ -36,7 +36,9 @@ func TestBillboardsFollowTheirModelsInTheField(t *testing.T) {
 		def.object.shed = { model = "res://models/shed.glb" }
 		def.dim.oak = { model = def.object.oak.model, billboard = { brightness = 0.5 } }
 		def.relit.oak = { model = def.object.oak.model, billboard = { shading = "relit" } }
-		def.ring.oak = { model = def.object.oak.model, billboard = { views = 8, size = 64 } }`), 0o644))
+		def.ring.oak = { model = def.object.oak.model, billboard = { views = 8, size = 64 } }
+		def.medium.spruce = { model = def.object.spruce.model, billboard = { quality = "medium" } }
+		def.medium.alder = { model = def.object.alder.model, billboard = { quality = "medium" } }`), 0o644))
 	result, err := bake.Run(t.Context(), bake.Options{Game: project.Dir, Strict: true})
 	if err != nil {
 		t.Fatal(err, result.Messages)
@@ -51,6 +53,10 @@ func TestBillboardsFollowTheirModelsInTheField(t *testing.T) {
 	s.fromAllSides("one view of a scene", difference{0.27, 0.04, 0.1, 30}, difference{0.68, 0.2, 0.4, 50}, "object.aspen")
 	s.fromAllSides("one relit view", difference{0.2, 0.04, 0.12, 15}, difference{0.3, 0.1, 0.25, 25}, "relit.oak")
 	s.fromAllSides("several lit views", difference{0.12, 0.06, 0.08, 20}, difference{0.15, 0.1, 0.15, 25}, "ring.oak")
+	s.fromAllSides("one view of real foliage", difference{0.45, 0.06, 0.12, 25}, difference{0.5, 0.12, 0.3, 30}, "object.spruce", "object.alder")
+	s.fromAllSides("blended leaves", difference{0.2, 0.04, 0.15, 12}, difference{0.22, 0.08, 0.25, 15}, "medium.spruce")
+	s.fromAllSides("sparse backlit leaves", difference{0.28, 0.05, 0.08, 12}, difference{0.3, 0.1, 0.15, 15}, "medium.alder")
+	s.foliage()
 	s.wood()
 	s.otherLights()
 	s.authorsLight()

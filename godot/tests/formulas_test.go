@@ -27,7 +27,7 @@ var shaderCopies = map[formula.Copy]string{
 	// The engine alone can call light(), so its terms are put together here. A sun of energy 1 is pi.
 	{File: "sunlight", Tolerance: 0.005}: `
 		vec3 n = level(0.0); vec3 sun = level(v[3]); vec3 view = level(v[4]); vec3 halfway = normalize(sun + view);
-		float f0 = mix(DIELECTRIC_REFLECTANCE, v[0], v[2]);
+		float f0 = mix(0.04, v[0], v[2]);
 		float fresnel = mix(f0, 1.0, schlick(dot(sun, halfway))) * energy_compensation(vec3(f0), view.z, v[1]).x;
 		float diffuse = burley(mean_cosine(n, sun), mean_cosine(n, view), dot(sun, halfway), v[1]);
 		r[0] = PI * (v[0] * (1.0 - v[2]) * diffuse + fresnel * ggx(n, sun, view, halfway, v[1]));`,

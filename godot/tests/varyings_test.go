@@ -22,14 +22,15 @@ func TestEveryShaderFitsTheVaryingsOfAPhone(t *testing.T) {
 		  for name, views in pairs({ single = 1, ring = 4 }) do
 		    def[shading][name] = { model = def.object.hut.model, billboard = { size = 16, views = views, shading = shading } }
 		  end
-		end`)
+		end
+		def.relit.alder = { model = def.object.alder.model, billboard = { size = 16, views = 4, shading = "relit" } }`)
 	output := newProject(t).Script(t, godottest.Headless, "varyings.gd", g.path)
 	if !strings.Contains(output, "known 5\n") {
 		t.Fatalf("a mat3 and two floats were not counted as 5:\n%s", output)
 	}
 	counts := regexp.MustCompile(`varyings (\S+) (\d+)`).FindAllStringSubmatch(output, -1)
-	if len(counts) < 6 {
-		t.Fatalf("want a count for each of the four cards, and for both rings' impostors:\n%s", output)
+	if len(counts) < 8 {
+		t.Fatalf("want a count for each of the five cards, and for the three rings' impostors:\n%s", output)
 	}
 	for _, count := range counts {
 		own, err := strconv.Atoi(count[2])

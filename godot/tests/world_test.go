@@ -198,6 +198,8 @@ var worldFigures = map[string]map[string]span{
 		// A lamp draws up to six faces. The model alone would be hundreds.
 		"triangles in a lamp's shadow of a far forest, with cast_shadows true":  {1, 6 * oneBillboard[1]},
 		"triangles in a lamp's shadow of a far forest, with cast_shadows false": none,
+		"shadow draws of a model whose node has cast_shadow 1":                  {1, 6},
+		"shadow draws of a model whose node has cast_shadow 0":                  none,
 	},
 	"bounce": {
 		// The models show that such a change is seen.

@@ -12,6 +12,8 @@ var meshes: Array[Mesh] = []
 ## Each part's transform in the model's space.
 var transforms: Array[Transform3D] = []
 
+## The numbers of the parts whose nodes cast no shadow. Their billboard casts none for them either.
+var _shadowless: Dictionary[int, bool] = {}
 ## Whether its materials let it lean in the wind, or null until that is first asked.
 var _can_lean: Variant
 
@@ -33,6 +35,8 @@ static func from_scene(root: Node, distance := 40.0) -> BillboardModel:
 	for part in Parts.new(root).shown_at(distance):
 		var flat := FlattenedPart.new(part)
 		for place in flat.places:
+			if not part.casts_shadow():
+				model._shadowless[model.meshes.size()] = true
 			model.meshes.append(flat.mesh)
 			model.transforms.append(place)
 	return model

@@ -22,6 +22,7 @@ void fragment() {
 	if (!FRONT_FACING) {
 		ALBEDO = vec3(1.0, 0.0, 0.0);
 	}
+	SPECULAR = 0.2;
 	BACKLIGHT = vec3(place.y < 0.0 && place.x > 0.0 ? 1.0 : 0.0);
 }
 

@@ -34,7 +34,7 @@ func TestSunlightIsTheEngines(t *testing.T) {
 			return f32.V(float32(sin), 0, float32(cos))
 		}
 		l := NewLighting(f32.Splat(1), f32.Vec{}, towards(in[3]), towards(in[4]))
-		sunlit, _ := l.Shade(&Surface{Albedo: f32.Splat(float32(in[0])), Roughness: float32(in[1]), Metallic: float32(in[2]), Normal: f32.V(0, 0, 1)})
+		sunlit, _ := l.Shade(&Surface{Albedo: f32.Splat(float32(in[0])), Roughness: float32(in[1]), Metallic: float32(in[2]), Specular: 0.5, Normal: f32.V(0, 0, 1)})
 		return []float64{float64(sunlit.Y)}
 	})
 }

@@ -45,7 +45,7 @@ func isNearSolid(picture *image.NRGBA, x, y int) bool {
 
 // Shadow returns the factor on the frames' alpha that gives them the area of their model's shadow, or 0 if they have that.
 func (o *Orbit) Shadow(frames []raster.Frame) float64 {
-	const noticeable, least, most, step = 0.1, 0.01, 10, 1.25
+	const noticeable, least, most, step = 0.1, 0.001, 10, 1.25
 	var casting, seen float64
 	for yaw := range o.maps {
 		for pitch := range topRow {

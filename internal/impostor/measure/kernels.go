@@ -134,7 +134,9 @@ func shadePlain(points []pointBlock, sun *sunlight, dm *depthMap, sums *sunSums)
 		value := f32.Clamp(float32((diffuse+float32(f32.Mix(p.f0[lane], p.f90[lane], sun.fresnel)*lobe))*nDotL)+p.transmitted[lane], 0, sun.maxLuminance)
 		sums.open[lane] += value
 
-		point, faceNormal := p.position.at(lane).Add(normal.Sub(sun.toSun.Scale(cosine)).Scale(sun.normalBias)), p.faceNormal.at(lane)
+		// As in Godot, the bias shrinks for a leaf that is lit from behind, or it would move the point into that leaf's shadow.
+		bias := sun.normalBias * (1 + min(cosine, 0))
+		point, faceNormal := p.position.at(lane).Add(normal.Sub(sun.toSun.Scale(cosine)).Scale(bias)), p.faceNormal.at(lane)
 		x, y := point.Dot(dm.toColumn)+dm.middle, point.Dot(dm.toRow)+dm.middle
 		column, row := int(f32.Clamp(x+0.5, 0, dm.last)), int(f32.Clamp(y+0.5, 0, dm.last))
 		slopeBias := (float32((x-float32(column))*faceNormal.Dot(dm.perColumn)) + float32((y-float32(row))*faceNormal.Dot(dm.perRow))) / faceNormal.Dot(dm.back)

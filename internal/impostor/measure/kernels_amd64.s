@@ -297,6 +297,9 @@ block:
 
 	FIELD_DOT(pointBlock_normal, sunlight_toSun, DX, Y0)
 	VBROADCASTSS sunlight_normalBias(DX), Y2
+	VMINPS       Y14, Y0, Y3
+	VADDPS       Y13, Y3, Y3
+	VMULPS       Y3, Y2, Y2
 	BIASED(0, Y3)
 	BIASED(1, Y4)
 	BIASED(2, Y5)

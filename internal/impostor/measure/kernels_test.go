@@ -40,6 +40,9 @@ func TestKernelsGiveTheBitsOfTheirPlainTwins(t *testing.T) {
 
 		points := make([]pointBlock, 20)
 		o.samplePoints(plain, points[:19], new(lightSums))
+		for i := range 19 * laneCount / 2 {
+			points[i/laneCount].transmitted[i%laneCount] = random.Float32() / 4
+		}
 		shadows := o.draw(raster.View{Yaw: view.Yaw + 60*random.Float64(), Pitch: 45}, side)
 		b := newSunlight(shadows.back, plain.back, shadows)
 		var got, want sunSums

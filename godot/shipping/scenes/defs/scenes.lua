@@ -1,5 +1,5 @@
 for _, file in ipairs { "shader.tscn", "triplanar.tscn", "turning.tres", "parts.tscn", "mesh.tres", "wedge.obj", "external.glb",
-  "empty.tscn", "lost.tscn", "garbled.tscn", "miswritten.tscn" } do
+  "leaves.tscn", "empty.tscn", "lost.tscn", "garbled.tscn", "miswritten.tscn" } do
   def.object[file:match("%a+")] = { model = "res://" .. file }
 end
 

@@ -192,7 +192,6 @@ func _write(piece: Piece, density: float) -> void:
 	var part: Part = piece.part
 	var geometry := part.node as GeometryInstance3D
 	var opacity: float = 1.0 if geometry == null else 1 - geometry.transparency
-	var casts_shadow: bool = geometry == null or geometry.cast_shadow != GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	var captured: Array[Primitive] = []
 	for layer: Layer in piece.layers:
 		captured.append_array(layer.bake(density, opacity))
@@ -203,13 +202,13 @@ func _write(piece: Piece, density: float) -> void:
 		var node: int = _node(part.node)
 		if not is_single:
 			node = writer.add_node("", Transform3D.IDENTITY, node)
-		writer.set_mesh(node, writer.add_mesh(captured, casts_shadow), part.begin, part.end)
+		writer.set_mesh(node, writer.add_mesh(captured, part.casts_shadow()), part.begin, part.end)
 	if is_single or piece.converted_arrays.is_empty():
 		return
 	var meshes: Dictionary[Color, int] = {}
 	for copy: int in part.copies.size():
 		if not meshes.has(_tint(part, copy)):
-			meshes[_tint(part, copy)] = writer.add_mesh(_converted_primitives(piece, copy, opacity), casts_shadow)
+			meshes[_tint(part, copy)] = writer.add_mesh(_converted_primitives(piece, copy, opacity), part.casts_shadow())
 		var node: int = writer.add_node("", part.copies[copy], _node(part.node))
 		writer.set_mesh(node, meshes[_tint(part, copy)], part.begin, part.end)
 

@@ -36,6 +36,8 @@ func _init(target: Target, kind: Kind, part: int) -> void:
 	_inner = kind.model.transforms[part]
 	_takes_linear = target.is_linear and not MeshCopies.has_srgb_colors(_mesh)
 	_multimesh.mesh = _mesh
+	if kind.model._shadowless.has(part):
+		_caster.setting = RenderingServer.SHADOW_CASTING_SETTING_OFF
 	# The engine flips culling for a mirrored instance, but not for a mirrored transform inside a MultiMesh.
 	if (_inner.basis.determinant() < 0) != kind.is_mirrored:
 		_place = Transform3D.FLIP_X
@@ -96,7 +98,7 @@ func set_fade(begin: float, length: float) -> void:
 	if variant == _variant:
 		return
 	_set_variant(variant)
-	if not _target.cast_shadows:
+	if not _target.cast_shadows or _kind.model._shadowless.has(_part):
 		return
 	if length == 0:
 		_shadow_batch = null

@@ -37,6 +37,11 @@ func take_copies(multimesh: MultiMesh) -> void:
 			custom_data.append(Color(v[-4], v[-3], v[-2], v[-1]))
 
 
+func casts_shadow() -> bool:
+	var geometry := node as GeometryInstance3D
+	return geometry == null or geometry.cast_shadow != GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+
+
 ## The material that a surface is drawn with, after all overrides. Null is the engine's grey.
 func get_material(surface: int) -> Material:
 	var geometry := node as GeometryInstance3D
