@@ -34,7 +34,7 @@ func TestBillboardsFollowTheirModelsInTheField(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(project.Dir, "bakeatlas.lua"), []byte("return {}"), 0o644))
 	must(t, os.WriteFile(filepath.Join(project.Dir, "defs", "zz_test.lua"), []byte(`
 		def.object.shed = { model = "res://models/shed.glb" }
-		def.dim.oak = { model = def.object.oak.model, billboard = { brightness = 0.5 } }
+		def.dim.oak = { model = def.object.oak.model, spawn = def.object.oak.spawn, billboard = { brightness = 0.5 } }
 		def.relit.oak = { model = def.object.oak.model, billboard = { shading = "relit" } }
 		def.ring.oak = { model = def.object.oak.model, billboard = { views = 8, size = 64 } }
 		def.medium.spruce = { model = def.object.spruce.model, billboard = { quality = "medium" } }

@@ -20,18 +20,18 @@ func _forest_shadows() -> void:
 		var triangles := get_render_info(RENDER_INFO_TYPE_SHADOW, RENDER_INFO_PRIMITIVES_IN_FRAME)
 		report("triangles in a lamp's shadow of a far forest, with cast_shadows %s" % casts, triangles)
 	forest.free()
-	var scene := MeshInstance3D.new()
-	scene.mesh = BoxMesh.new()
+	var box := MeshInstance3D.new()
+	box.mesh = BoxMesh.new()
 	for setting: GeometryInstance3D.ShadowCastingSetting in [1, 0]:
-		scene.cast_shadow = setting
+		box.cast_shadow = setting
 		forest = BillboardForest.new()
-		forest.add("unbaked.box", BillboardModel.from_scene(scene), ORIGIN)
+		forest.add("unbaked.box", BillboardModel.from_scene(box), ORIGIN)
 		add_child(forest)
 		await settle(forest)
 		await shoot()
 		report("shadow draws of a model whose node has cast_shadow %d" % setting, get_render_info(RENDER_INFO_TYPE_SHADOW, RENDER_INFO_DRAW_CALLS_IN_FRAME))
 		forest.free()
-	scene.free()
+	box.free()
 
 
 func _still_shadows(id: String) -> void:

@@ -9,7 +9,7 @@ import (
 
 // pointsByPitch is how many surface points are shaded to estimate a side's mean colour. The pitches that
 // players see most get the most.
-var pointsByPitch = [sides.Pitches]int{128, 56, 24, 48}
+var pointsByPitch = [sides.Pitches]int{192, 56, 24, 48}
 
 // pointsOfBakedSide is higher, since readers divide every other side's colour by this one's.
 const pointsOfBakedSide = 192
