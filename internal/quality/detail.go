@@ -33,13 +33,6 @@ func Detail(frames []raster.Frame) float64 {
 	return math.Sqrt(float64(squares)/float64(max(values, 1))) / math.MaxUint8
 }
 
-// SharpnessFor returns the texels for each pixel of the screen at which the colours lose as much as blur. A sharp
-// line is smeared over a whole texel, so the square of the loss grows with a texel's width, from 0 at one pixel to that of Detail at two.
-func (p Profile) SharpnessFor(blur float64) float64 {
-	squared := float64(p.Detail * p.Detail)
-	return squared / (squared + float64(blur*blur))
-}
-
 // blockSpread is 16 times the variance of 2 × 2 pixels, summed over the channels. It reports whether all four are covered.
 func blockSpread(picture *image.NRGBA, x, y int) (spread int, isInside bool) {
 	const covered = 128

@@ -21,17 +21,17 @@ type goal struct {
 	// price is the error that one more byte for each pixel of the screen has to remove. It keeps a model
 	// that no billboard brings within the tolerance from taking the largest one for a gain that nobody sees.
 	price float64
-	// sharpness is the fewest texels for each pixel of the screen, and blur is how much the colours may lose for want
-	// of more. The expected error is of the silhouette, and does not see that a wall's windows are blurred.
-	sharpness, blur float64
+	// sharpness is the fewest texels for each pixel of the screen. The expected error is of the silhouette, and does not
+	// see that a wall's windows are blurred. So a model gets more in proportion to its profile's Detail, and one for each pixel at detail.
+	sharpness, detail float64
 	// frames is the fewest views. The expected error is for a player on the ground, and with fewer than 25
 	// a roof can smear when it is seen from a hill.
 	frames int
 }
 
 var goals = map[string]goal{
-	defs.Medium: {tolerance: 0.035, price: 0.001, sharpness: 0.53, blur: 0.022},
-	defs.High:   {tolerance: 0.018, price: 0.00005, sharpness: 0.8, blur: 0.011, frames: 25},
+	defs.Medium: {tolerance: 0.035, price: 0.001, sharpness: 0.53, detail: 0.055},
+	defs.High:   {tolerance: 0.018, price: 0.00005, sharpness: 0.8, detail: 0.03, frames: 25},
 }
 
 // mostSharpness is enough for any model. Sizes are rounded up from it, to about a texel for each pixel.
@@ -50,7 +50,6 @@ type choice struct {
 // choose fills in what the definition leaves open. onScreen is the model's length at the switch, in pixels.
 func (p Planner) choose(b defs.Billboard, asked state.Recipe, profile quality.Profile, onScreen float64) (best choice) {
 	wanted := goals[b.Quality]
-	wanted.sharpness = max(wanted.sharpness, min(profile.SharpnessFor(wanted.blur), mostSharpness))
 	if p.memoryPrice > 0 {
 		wanted.sharpness, wanted.frames = budgetSharpness, 0
 	}
@@ -63,10 +62,13 @@ func (p Planner) choose(b defs.Billboard, asked state.Recipe, profile quality.Pr
 		asked.Compress = string(atlas.BC3)
 	}
 	pages, sharpEnough := Pages(p.pages, asked), min(onScreen*wanted.sharpness, greatestAutoSize)
+	rate := func(r state.Recipe) choice {
+		views := spacingOf(r)
+		return choice{r, profile.Error(views, r.Size, onScreen), pages.VideoMemory(shapeByProfile(r, views.Frames, profile))}
+	}
 	lowest := math.Inf(1)
 	for i, recipe := range withEachLayout(b, asked) {
-		views := spacingOf(recipe)
-		fits, sizes := pages.MaxSize(views.Frames), []int{asked.Size}
+		fits, sizes := pages.MaxSize(spacingOf(recipe).Frames), []int{asked.Size}
 		if i > 0 && float64(fits) < cmp.Or(float64(asked.Size), sharpEnough) {
 			break
 		}
@@ -77,7 +79,7 @@ func (p Planner) choose(b defs.Billboard, asked state.Recipe, profile quality.Pr
 			sizes = p.candidateSizes(sharpEnough, mostSharpness*onScreen, fits)
 		}
 		for _, recipe.Size = range sizes {
-			c := choice{recipe, profile.Error(views, recipe.Size, onScreen), pages.VideoMemory(shapeByProfile(recipe, views.Frames, profile))}
+			c := rate(recipe)
 			if score := max(c.expectedError, wanted.tolerance) + float64(price*float64(c.bytes)); score < lowest || best.bytes == 0 {
 				best, lowest = c, score
 			}
@@ -86,7 +88,11 @@ func (p Planner) choose(b defs.Billboard, asked state.Recipe, profile quality.Pr
 			}
 		}
 	}
-	return best
+	// Texels for the colours come last. If they counted before, they would be paid for with views that the outline needs.
+	if detailed := onScreen * min(profile.Detail/wanted.detail, mostSharpness); asked.Size == 0 && p.memoryPrice == 0 {
+		best.recipe.Size = max(best.recipe.Size, p.candidateSizes(detailed, detailed, pages.MaxSize(spacingOf(best.recipe).Frames))[0])
+	}
+	return rate(best.recipe)
 }
 
 // withEachLayout lists the recipe with each candidate's views, the fewest first.

@@ -88,9 +88,9 @@ void vertex() {
 	float card_share = has_impostors ? smoothstep(IN_SHADOW_PASS ? 0.999 : HANDOVER, 1.0, pixel / entry.card_pixel) : 1.0;
 	float fade = find_fade(placed, camera_distance, radius);
 #ifdef IMPOSTOR
-	dither = vec4(1.0 - fade * vec2(1.0, card_share), read_softness_and_shadow(entry));
+	dither = vec4(1.0 - fade * vec2(1.0, card_share), 0.0, 0.0);
 #else
-	dither = vec4(1.0 - fade * vec2(card_share, 0.0), read_softness_and_shadow(entry));
+	dither = vec4(1.0 - fade * vec2(card_share, 0.0), 0.0, 0.0);
 #endif
 	VERTEX = vec3(0.0);
 	NORMAL = vec3(0.0, 0.0, 1.0);
@@ -151,6 +151,7 @@ void vertex() {
 		to_color = side_texel(side, SIDE_COLOR) / vec4(baked, 1.0);
 		to_glow = side_texel(side, SIDE_GLOW).rgb / baked;
 #endif
+		dither.zw = read_softness_and_shadow(entry);
 	}
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	// This renderer looks shadows up at VERTEX, whatever LIGHT_VERTEX is.
