@@ -84,6 +84,9 @@ func (r *renderer) newFrame(view View, visible extent, texel float64, cellsPerPi
 
 func toByte(value float32) uint8 { return uint8(float32(f32.Clamp(value, 0, 1)*255) + 0.5) }
 
+// upperHalf stores a value from 0 to 1 as an alpha that is never near 0, where many programs drop a pixel's colour.
+func upperHalf(value float32) uint8 { return toByte(float32((1 + float32(value)) * 0.5)) }
+
 func putColor(m *image.NRGBA, pixel int, linear f32.Vec, alpha uint8) {
 	*(*[4]uint8)(m.Pix[4*pixel:]) = [4]uint8{srgb.Encode(linear.X), srgb.Encode(linear.Y), srgb.Encode(linear.Z), alpha}
 }
@@ -133,13 +136,13 @@ func (t *tile) gather(first, n int) {
 }
 
 func (f *frameJob) storeRelit(pixel int, sum *relitTotal, mean float32) {
-	putUnorm(f.Normal, pixel, sum.normal.Scale(mean/2).Add(f32.Splat(0.5)), toByte(sum.exposure*mean))
+	putUnorm(f.Normal, pixel, sum.normal.Scale(mean/2).Add(f32.Splat(0.5)), upperHalf(sum.exposure*mean))
 	putUnorm(f.Material, pixel, f32.V(sum.occlusion, sum.roughness, sum.metallic).Scale(mean), toByte(sum.lit*mean))
 	if f.Emission != nil {
 		putColor(f.Emission, pixel, sum.emission.Scale(mean*f.brightness), 0xff)
 	}
 	if f.Backlight != nil {
-		putColor(f.Backlight, pixel, sum.transmitted.Scale(mean*f.brightness), toByte(sum.specular*mean))
+		putColor(f.Backlight, pixel, sum.transmitted.Scale(mean*f.brightness), upperHalf(sum.specular*mean))
 	}
 }
 

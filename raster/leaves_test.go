@@ -44,8 +44,8 @@ func TestOnlyAModelThatNeedsItHasABacklightMap(t *testing.T) {
 	ofLeaf, ofBark := f.at(f.Backlight, 0.5, 0.5), f.at(f.Backlight, 1.5, 0.5)
 	wantLinear(t, ofLeaf, 0.5, 0.25, 0)
 	wantLinear(t, ofBark, 0, 0, 0)
-	if ofLeaf.A != 51 || ofBark.A != 128 {
-		t.Errorf("the specular strengths are %d and %d of 255", ofLeaf.A, ofBark.A)
+	if ofLeaf.A != 153 || ofBark.A != 191 {
+		t.Errorf("the specular strengths 0.2 and 0.5 are stored as %d and %d", ofLeaf.A, ofBark.A)
 	}
 }
 
@@ -70,7 +70,7 @@ func TestALeafThatIsDrawnOverANearerOneIsBuriedInItsShadow(t *testing.T) {
 			near = alpha
 		}
 		f := frameOf(t, layers(glb.Blend, float32(alpha), depths...), Options{Relit: true})
-		if got, want := float64(f.at(f.Normal, 0.5, 0.5).A)/255, near/(alpha*(2-alpha)); math.Abs(got-want) > 0.005 {
+		if got, want := float64(f.at(f.Normal, 0.5, 0.5).A)/127.5-1, near/(alpha*(2-alpha)); math.Abs(got-want) > 0.005 {
 			r.Fatalf("the exposure is %v, want %v", got, want)
 		}
 	})

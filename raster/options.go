@@ -69,7 +69,7 @@ type Frame struct {
 	DepthRange [2]float64
 	// Normal is set for a relit sprite. RGB is the mean normal in model space, from -1 at 0 to 1 at 255.
 	// It is not renormalized: as in Toksvig's method, a short normal tells the shader that the pixel's normals vary.
-	// A is the exposure, which is less than 255 only where blended leaves lie behind others.
+	// A is the exposure on the same scale, which is less than 1 only where blended leaves lie behind others.
 	Normal *image.NRGBA
 	// Material is set for a relit sprite, and is linear: occlusion, roughness, metallic, and in A the fraction of the
 	// pixel whose material is lit.
@@ -77,7 +77,7 @@ type Frame struct {
 	// Emission is set in every frame of a relit sprite whose model is emissive or unlit. It is sRGB, and A is 255.
 	Emission *image.NRGBA
 	// Backlight is set in every frame of a relit sprite whose model lets light through, or has an unusual specular
-	// strength. RGB is the sRGB colour of what comes through, and A is that strength.
+	// strength. RGB is the sRGB colour of what comes through, and A is that strength, from -1 at 0 to 1 at 255.
 	Backlight *image.NRGBA
 }
 

@@ -42,8 +42,8 @@ func TestScenes(t *testing.T) {
 			{-1, 3, color.NRGBA{204, 102, 51, 255}}, {1, 3, blue}, {0, 2, color.NRGBA{}},
 			{-1, 1, color.NRGBA{0, 102, 0, 255}}, {1, 1, color.NRGBA{0, 102, 0, 255}},
 		})
-		// A full backlight lets the whole albedo through. Alpha is the specular strength.
-		wantSpots(t, baked, "object.shader", "backlight", []spot{{-1, 1, color.NRGBA{0, 0, 0, 51}}, {1, 1, color.NRGBA{0, 102, 0, 51}}})
+		// A full backlight lets the whole albedo through. An alpha of 153 is a specular strength of 0.2, and 191 is 0.5.
+		wantSpots(t, baked, "object.shader", "backlight", []spot{{-1, 1, color.NRGBA{0, 0, 0, 153}}, {1, 1, color.NRGBA{0, 102, 0, 153}}})
 		wantAlbedos(t, baked, "object.behind", []spot{{-1, 3, red}, {1, 3, red}})
 		wantAlbedos(t, baked, "object.triplanar", []spot{{-1.5, 0, red}, {-0.5, 0, blue}, {0.5, 0, red}, {1.5, 0, blue}})
 	}
@@ -51,7 +51,7 @@ func TestScenes(t *testing.T) {
 
 	t.Run("the engine runs the materials that glTF cannot say", captured)
 	t.Run("leaves keep their backlight, their specular strength and their kind of transparency", func(t *testing.T) {
-		wantSpots(t, baked, "object.leaves", "backlight", []spot{{0, 0, color.NRGBA{255, 102, 0, 51}}, {4, 0, color.NRGBA{0, 0, 0, 128}}})
+		wantSpots(t, baked, "object.leaves", "backlight", []spot{{0, 0, color.NRGBA{255, 102, 0, 153}}, {4, 0, color.NRGBA{0, 0, 0, 191}}})
 		// The cards cover 1, 1, 1 and 0.5. The blended one and the one that is set to cast no shadow cast none.
 		if entry := baked.Manifest.Billboards["object.leaves"]; math.Abs(entry.Shadow-1.5/3.5) > 0.05 || !entry.Soft {
 			t.Errorf("the shadow's factor is %v, and soft is %v", entry.Shadow, entry.Soft)

@@ -62,7 +62,7 @@ func (s *materialStats) deviation(channel int) float64 {
 
 // withAlpha returns those of the material and the normal map that need their alpha.
 func (s *materialStats) withAlpha() (maps spritemap.Set) {
-	const nearlyAll = 0.98
+	const nearlyAll = 0.99
 	if s.sums[litShare] != s.weight*math.MaxUint8 {
 		maps |= spritemap.Material
 	}

@@ -3,8 +3,11 @@
 package preview
 
 import (
+	"encoding/json"
 	"fmt"
 	"testing"
+
+	"github.com/qmuntal/gltf"
 
 	"github.com/bakeatlas/bakeatlas/bake"
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
@@ -76,6 +79,20 @@ func TestThePageLightsColouredAndMetalSurfacesAsTheBakerDoes(t *testing.T) {
 			if outline, levels := page.pair(); outline > 0.04 || levels > 2.5 {
 				t.Errorf("%s under a sun at %v: the outlines differ by %.3f, and the colours by %.1f levels", name, sun, outline, levels)
 			}
+		}
+	}
+}
+
+func TestThePageLetsTheSunThroughLeavesAsTheBakerDoes(t *testing.T) {
+	doc := gltftest.Document(gltftest.Part("leaf", gltftest.Quad(-2, 0, 2, 4, gltftest.Material{Color: gltftest.RGB(0.3, 0.6, 0.1)})))
+	doc.Materials[0].Extensions = gltf.Extensions{"BAKEATLAS_material": json.RawMessage(`{"specular": 0, "backlight": [0.9, 0.7, 0.2]}`)}
+	page := openPair(t, bakeModels(t, map[string][]byte{"leaf.glb": gltftest.Encode(doc)},
+		`def.object.leaf = { model = "res://leaf.glb", billboard = { shading = "relit" } }`))
+	page.click(card("object.leaf"))
+	for _, yaw := range []float64{20, 170} {
+		page.moveSun(yaw, 20)
+		if _, levels := page.pair(); levels > 2.5 {
+			t.Errorf("under a sun at %v, the colours differ by %.1f levels", yaw, levels)
 		}
 	}
 }

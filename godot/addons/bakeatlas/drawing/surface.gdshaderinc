@@ -51,7 +51,7 @@ float haziness(float alpha) {
 // Adds a share of the maps that only a relit page has.
 void add_relit_maps(inout Surface surface, vec2 uv, float level, float share) {
 #ifdef RELIT
-	surface.normal += share * (textureLod(normal_map, uv, level - level_bias) * vec4(2.0, 2.0, 2.0, 1.0) - vec4(1.0, 1.0, 1.0, 0.0));
+	surface.normal += share * (textureLod(normal_map, uv, level - level_bias) * 2.0 - 1.0);
 	if (has_material_map) {
 		surface.material += share * textureLod(material_map, uv, level - level_bias);
 	}
@@ -60,6 +60,7 @@ void add_relit_maps(inout Surface surface, vec2 uv, float level, float share) {
 	}
 #endif
 #ifdef BACKLIT
-	surface.backlight += share * textureLod(backlight_map, uv, level - level_bias);
+	vec4 backlight = textureLod(backlight_map, uv, level - level_bias);
+	surface.backlight += share * vec4(backlight.rgb, backlight.a * 2.0 - 1.0);
 #endif
 }

@@ -115,15 +115,18 @@ class FrameRay {
 }
 
 /** What the maps hold for the ray through a point, or null if the pixel is not drawn. Any frame may find a surface. */
-function findSurface(rays, start, searches) {
+function findSurface(rays, start, searches, isSoft) {
   for (const ray of rays) ray.aim(start);
-  const hits = rays.map((ray) => (searches ? ray.search(rays) : ray.readOnce()));
-  if (!hits.some((hit, i) => hit?.alpha >= rays[i].frame.cutoff)) return null;
+  const hits = rays.map((ray) => (searches ? ray.search(isSoft ? [] : rays) : ray.readOnce()));
+  const density = hits.reduce((sum, hit, i) => sum + rays[i].weight * (hit?.alpha ?? 0), 0);
+  const noise = () => Math.abs(4099 * Math.sin(dot(start, [127, 311, 743]))) % 1;
+  if (isSoft ? density <= noise() : !hits.some((hit, i) => hit?.alpha >= rays[i].frame.cutoff)) return null;
   const weights = hits.map((hit, i) => (hit ? rays[i].weight * hit.alpha * hit.trust : 0)), total = weights.reduce((a, b) => a + b);
-  const surface = { rise: 0, color: [0, 0, 0], normal: [0, 0, 0], material: [0, 0, 0, 0], glow: [0, 0, 0] };
+  const surface = { rise: 0, color: [0, 0, 0], normal: [0, 0, 0], material: [0, 0, 0, 0], glow: [0, 0, 0], exposure: 0 };
+  if (rays[0].texels.backlight) surface.backlight = [0, 0, 0, 0];
   rays.forEach((ray, i) => {
     if (!hits[i]) return;
-    const share = weights[i] / total, { color, normal, material, emission } = ray.texels;
+    const share = weights[i] / total, { color, normal, material, emission, backlight } = ray.texels;
     const add = (sums, map, factor = 1) => {
       for (let channel = 0; map && channel < sums.length; channel++) sums[channel] += share * factor * ray.read(map, channel);
     };
@@ -131,6 +134,8 @@ function findSurface(rays, start, searches) {
     add(surface.normal, normal);
     add(surface.material, material);
     add(surface.glow, emission);
+    add(surface.backlight, backlight);
+    if (normal) surface.exposure += share * ray.read(normal, 3);
     surface.rise += share * hits[i].rise;
   });
   return surface;

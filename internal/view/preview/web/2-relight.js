@@ -10,8 +10,8 @@ const toSRGB = Uint8ClampedArray.from({ length: linearSteps + 1 }, (_, step) => 
 });
 const srgbByte = (linear) => toSRGB[Math.round(clamp(linear, 0, 1) * linearSteps)];
 
-/** What a surface that is not metal reflects when seen head on. */
-const dielectricReflectance = 0.04;
+/** What a page without a backlight map has: no colour comes through, and the specular strength is the usual one. */
+const noBacklight = [0, 0, 0, 0.5];
 
 /** What rounding can take off a unit normal's squared length: to the five bits of a block, or to eight. */
 const coarseRoundingVariance = 0.08;
@@ -71,9 +71,9 @@ function ggx(normal, squared, toSun, toCamera, halfway, roughness) {
 
 /**
  * Returns the linear light that a surface sends to the camera. The surface has what the maps hold, as linear
- * numbers: color, normal, material and glow. rounding is its page's variance, and sunShare is 0 in a shadow.
+ * numbers: color, normal, material, glow and backlight. rounding is its page's variance, and sunShare is 0 in a shadow.
  */
-function relight({ color, normal: mean, material: [occlusion, roughness, metal, lit], glow }, { sun, sky, toSun }, toCamera, rounding = 0, sunShare = 1) {
+function relight({ color, normal: mean, material: [occlusion, roughness, metal, lit], glow, backlight = noBacklight }, { sun, sky, toSun }, toCamera, rounding = 0, sunShare = 1) {
   const squared = Math.min(dot(mean, mean) + rounding, 1), length = Math.sqrt(squared);
   const normal = unit(mean), halfway = unit(toSun.map((value, axis) => value + toCamera[axis]));
   const cosLight = meanCosine(length * dot(normal, toSun), squared);
@@ -82,7 +82,7 @@ function relight({ color, normal: mean, material: [occlusion, roughness, metal, 
   const grazing = 2 * lightHalf * lightHalf * roughness - 0.5;
   const burley = (1 + grazing * schlick(cosView)) * (1 + grazing * schlick(cosLight)) * cosLight;
   const lobe = ggx(normal, squared, toSun, toCamera, halfway, roughness), sunWhole = lobeAlbedo(roughness, cosView)[1];
-  const headOn = color.map((albedo) => mix(dielectricReflectance * lit, albedo, metal));
+  const headOn = color.map((albedo) => mix(0.16 * backlight[3] ** 2 * lit, albedo, metal));
   const sunEdge = clamp(16.5 * (headOn[0] + headOn[1] + headOn[2]), metal, 1), skyEdge = clamp(50 * headOn[1], metal, 1);
 
   // The engine dims reflections that point into the surface, and those of a dark sky.
@@ -93,6 +93,6 @@ function relight({ color, normal: mean, material: [occlusion, roughness, metal, 
     const diffuse = color[channel] * (1 - metal);
     const highlight = mix(f0, sunEdge, schlick(lightHalf)) * (1 + f0 * (1 / sunWhole - 1)) * lobe;
     const mirrored = ((skyEdge - f0) * skyFresnel + f0 * skyWhole) * (1 + f0 * (1 / skyWhole - 1)) * skyShare;
-    return (diffuse * burley + highlight) * sunShare * sun[channel] + (diffuse * occlusion + mirrored) * sky[channel] + glow[channel];
+    return (diffuse * burley + backlight[channel] * (1 - burley) + highlight) * sunShare * sun[channel] + (diffuse * occlusion + mirrored) * sky[channel] + glow[channel];
   });
 }

@@ -26,6 +26,7 @@ function readFrame(sprite, maps, frame, level) {
     normal: read(maps.normal, (byte) => byte / 127.5 - 1),
     material: maps.material ? read(maps.material, (byte) => byte / 255) : read(maps.normal, (_, at) => material[at % 4]),
     emission: read(maps.emission, (byte) => toLinear[byte]),
+    backlight: read(maps.backlight, (byte, at) => (at % 4 === 3 ? byte / 127.5 - 1 : toLinear[byte])),
   };
 }
 
@@ -62,9 +63,9 @@ function aimBillboard(sprite, maps, level, camera) {
   return {
     toFrames: (vector) => combine(shown, card.map((axis) => dot(axis, vector))),
     surfaceAt(x, y) {
-      if (inFrame) return findSurface(rays, combine(shown, [...inFrame(x, y), 0]), false);
+      if (inFrame) return findSurface(rays, combine(shown, [...inFrame(x, y), 0]), false, sprite.soft);
       const onCard = [x - anchorX, (y - anchorY) / foreshortening, 0];
-      const surface = findSurface(rays, combine(shown, onCard, anchor), !isSingle);
+      const surface = findSurface(rays, combine(shown, onCard, anchor), !isSingle, sprite.soft);
       if (surface) surface.place = combine(card, onCard.with(2, surface.rise), anchor);
       return surface;
     },
@@ -95,10 +96,10 @@ function shadeBillboard(sprite, maps, level, camera, light, pixel) {
   const turned = { ...light, toSun: toFrames(light.toSun) }, toCamera = toFrames(direction(camera));
   const rounding = roundingVarianceOf(pageOf(sprite));
   const meanShade = ownShade(sideOf(sprite, camera), light);
-  const sunShare = light.shadows && sprite.views !== "single" ? castShadow(sprite, maps, level, light, pixel) : () => meanShade;
+  const sunShare = light.shadows && sprite.views !== "single" ? castShadow(sprite, maps, level, light, pixel) : null;
   return (x, y) => {
     const surface = surfaceAt(x, y);
-    return surface && relight(surface, turned, toCamera, rounding, sunShare(surface.place));
+    return surface && relight(surface, turned, toCamera, rounding, sunShare ? sunShare(surface.place) * surface.exposure : meanShade);
   };
 }
 

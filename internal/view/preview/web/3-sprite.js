@@ -14,7 +14,7 @@ function extentOf(sprite, { pitch }) {
 function paintSprite(canvas, side, sprite, level, guides) {
   const page = pageOf(sprite);
   const frame = frameOf(sprite);
-  const wanted = sprite.shading === "relit" ? ["color", "normal", "material", "emission"] : ["color"];
+  const wanted = sprite.shading === "relit" ? ["color", "normal", "material", "emission", "backlight"] : ["color"];
   paintWith(canvas, page, wanted.filter((name) => page.pictures[name]), level, (maps) => {
     const context = contextOf(canvas, side, side);
     const [left, bottom, right, top] = extentOf(sprite, frame);
@@ -57,7 +57,7 @@ function regainTexels(bytes, side) {
 
 /** Lights the albedo in bytes, in place. */
 function relightTexels(bytes, sprite, maps, area, toCamera) {
-  const [normal, material, emission] = [maps.normal, maps.material, maps.emission].map((map) => map && readTexels(map, area).data);
+  const [normal, material, emission, backlight] = [maps.normal, maps.material, maps.emission, maps.backlight].map((map) => map && readTexels(map, area).data);
   const light = chosenLight(), linear = (map, at) => [toLinear[map[at]], toLinear[map[at + 1]], toLinear[map[at + 2]]];
   for (let at = 0; at < bytes.length; at += 4) {
     if (bytes[at + 3] === 0) continue;
@@ -66,6 +66,7 @@ function relightTexels(bytes, sprite, maps, area, toCamera) {
       normal: [0, 1, 2].map((axis) => normal[at + axis] / 127.5 - 1),
       material: material ? [0, 1, 2, 3].map((channel) => material[at + channel] / 255) : (sprite.material ?? [1, 1, 0, 1]),
       glow: emission ? linear(emission, at) : [0, 0, 0],
+      backlight: backlight && [...linear(backlight, at), backlight[at + 3] / 127.5 - 1],
     };
     bytes.set(relight(surface, light, toCamera, roundingVarianceOf(pageOf(sprite))).map(srgbByte), at);
   }
