@@ -111,7 +111,10 @@ const leastAlpha = 0.5 / 255
 
 // Draws reports whether the pass has a material at all.
 func (p Pass) Draws(m *glb.Material) bool {
-	return !(p == ShadowPass && m.NoShadow || p == DepthPass && m.NoPrepass && m.Alpha == glb.Blend)
+	if p == ShadowPass {
+		return !m.NoShadow
+	}
+	return p == ColorPass || !m.NoPrepass || m.Alpha != glb.Blend
 }
 
 // cutoff is the least alpha at which the pass draws a transparent material.

@@ -29,7 +29,7 @@ func TestShippedGame(t *testing.T) {
 	project := newGame(t)
 	addAwkwardModels(t, project)
 	addTower(t, project)
-	billboards := append(sampleBillboards(), "object.sign", "object.tower")
+	billboards := slices.Sorted(slices.Values(append(sampleBillboards(), "object.sign", "object.tower")))
 	everything := append([]string{"item.axe"}, billboards...)
 	oak, pine := []string{"object.oak"}, []string{"object.pine"}
 	autumn := request{"mods": []string{autumnMod()}}

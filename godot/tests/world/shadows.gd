@@ -22,7 +22,7 @@ func _forest_shadows() -> void:
 	forest.free()
 	var box := MeshInstance3D.new()
 	box.mesh = BoxMesh.new()
-	for setting: GeometryInstance3D.ShadowCastingSetting in [1, 0]:
+	for setting: GeometryInstance3D.ShadowCastingSetting in [GeometryInstance3D.SHADOW_CASTING_SETTING_ON, GeometryInstance3D.SHADOW_CASTING_SETTING_OFF]:
 		box.cast_shadow = setting
 		forest = BillboardForest.new()
 		forest.add("unbaked.box", BillboardModel.from_scene(box), ORIGIN)

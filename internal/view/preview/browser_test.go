@@ -160,7 +160,7 @@ def.object.maple = { model = "res://models/oka.glb" }`)}}); err != nil {
 	page := openFile(t, bakeOptions(t, bake.Options{Game: "../../../testdata/game", Mods: []string{mod}}), "island")
 	page.drag(card("object.hut")+" canvas", 35, 20)
 	page.click(card("object.palm3"))
-	page.expectCount(".card [aria-busy=false]", 11)
+	page.expectCount(".card [aria-busy=false]", 13)
 	page.expectCount("#detail [aria-busy=false]", 4)
 	if *screenshot == "" {
 		return
