@@ -136,7 +136,7 @@ func (i *importer) applyNodeSettings(parent *part, path, skeleton string) {
 		i.applyNodeSettings(p, own+"/", ownSkeleton)
 		// A suffix stays where the engine has no use for it, or where the short name is taken.
 		node := cmp.Or(i.find(own), i.find(strings.TrimSuffix(own, name)+i.names[p.index]), new(nodeSettings))
-		if node.shadowsOnly {
+		if p.noShadow = node.noShadow; node.shadowsOnly {
 			p.mesh = nil
 		}
 		p.visibilityRange = cmp.Or(node.visibilityRange, p.visibilityRange)

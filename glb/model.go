@@ -90,7 +90,7 @@ type Material struct {
 	Emission        [3]float32
 	EmissionTexture *Texture
 
-	// The rest is Godot's own, and has other values than glTF's only in a snapshot.
+	// The rest is Godot's own, and has other values than glTF's only in a snapshot or by an import setting.
 
 	// Specular is the strength of a non-metal's reflection, from 0 to 1.
 	Specular float32

@@ -12,6 +12,7 @@ type part struct {
 	index           int
 	transform       mgl64.Mat4
 	hidden          bool
+	noShadow        bool
 	visibilityRange [2]float64
 	mesh            *posedMesh
 	children        []*part
@@ -186,6 +187,9 @@ func (l *loader) nodes(parts []*part, parentWorld mgl64.Mat4) ([]*Node, error) {
 			if node.Mesh, err = l.mesh(*p.mesh); err != nil {
 				return nil, err
 			}
+			if p.noShadow {
+				node.Mesh = withoutShadow(node.Mesh)
+			}
 		}
 		if node.Children, err = l.nodes(p.children, world); err != nil {
 			return nil, err
@@ -193,4 +197,14 @@ func (l *loader) nodes(parts []*part, parentWorld mgl64.Mat4) ([]*Node, error) {
 		nodes = append(nodes, node)
 	}
 	return nodes, nil
+}
+
+// withoutShadow copies a mesh and its materials, since other nodes may share them.
+func withoutShadow(mesh []*Primitive) (copies []*Primitive) {
+	for _, shared := range mesh {
+		p, material := *shared, *shared.Material
+		p.Material, material.NoShadow = &material, true
+		copies = append(copies, &p)
+	}
+	return copies
 }

@@ -29,8 +29,8 @@ type settings struct {
 }
 
 type nodeSettings struct {
-	skip, shadowsOnly bool
-	visibilityRange   [2]float64
+	skip, shadowsOnly, noShadow bool
+	visibilityRange             [2]float64
 	// found says that the model has the node.
 	found bool
 }
@@ -105,7 +105,7 @@ func (l *loader) readSetting(s *settings, key, value string) error {
 
 // readPartSetting reads what the advanced import dialog says of one node or material.
 func (l *loader) readPartSetting(s *settings, part, key, value string) error {
-	const withoutMesh, shadowsOnly = "2", "3"
+	const withoutMesh, noShadow, shadowsOnly = "2", "0", "3"
 	part = strings.TrimPrefix(part, "PATH:")
 	if len(s.nodes) >= maxNodes {
 		return tooLarge(maxNodes, "nodes")
@@ -123,7 +123,7 @@ func (l *loader) readPartSetting(s *settings, part, key, value string) error {
 			node().skip = true
 		}
 	case "mesh_instance/cast_shadow":
-		node().shadowsOnly = value == shadowsOnly
+		node().noShadow, node().shadowsOnly = value == noShadow, value == shadowsOnly
 	case "mesh_instance/visibility_range_begin":
 		node().visibilityRange[0] = rangeEnd(value)
 	case "mesh_instance/visibility_range_end":

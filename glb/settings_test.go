@@ -70,6 +70,14 @@ func TestAFileThatTheEditorKeepsIsLoadedAsAtRunTime(t *testing.T) {
 	}
 }
 
+func TestOnlyTheNodeThatIsImportedWithoutAShadowCastsNone(t *testing.T) {
+	roots := load(t, withImport(`[params]
+_subresources={"nodes": {"PATH:tree": {"mesh_instance/cast_shadow": 0}, "PATH:it's": {"mesh_instance/cast_shadow": 1}}}`), "m.glb", true).Roots
+	if off, on := roots[0].Mesh[0].Material, roots[1].Mesh[0].Material; !off.NoShadow || on.NoShadow {
+		t.Errorf("got %+v and %+v", off, on)
+	}
+}
+
 func TestSettingsThatWeDoNotApplyGetAWarning(t *testing.T) {
 	for params, says := range map[string]string{
 		`import_script/path="res://fix.gd"`:                                      "res://fix.gd",

@@ -82,6 +82,20 @@ func TestAPanicFailsOnlyItsSprite(t *testing.T) {
 	}
 }
 
+func TestACardThatFacesAnyWayHasAProfile(t *testing.T) {
+	for yaw := 0.0; yaw < 360; yaw += 7.5 {
+		card := gltftest.Quad(-1, 0, 1, 2, gltftest.Material{})
+		sin, cos := math.Sincos(yaw * math.Pi / 180)
+		for i, p := range card.Positions {
+			card.Positions[i] = [3]float32{p[0] * float32(cos), p[1], -p[0] * float32(sin)}
+		}
+		measured := drawer(nil).Measure(t.Context(), survey.Model{}, load(t, card), []state.Question{{Kind: state.Profile}})
+		if failure := measured.Record.Measurements[0].Failure; failure.Failed() {
+			t.Errorf("at %v degrees: %v", yaw, failure)
+		}
+	}
+}
+
 func TestAProfileTellsWhichMapsAModelNeeds(t *testing.T) {
 	block := func(x float32, material gltftest.Material) gltftest.Shape {
 		return gltftest.Box([3]float32{x, 0, 0}, [3]float32{x + 1, 1, 1}, material)

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -81,16 +82,21 @@ func (d *Drawer) measure(ctx context.Context, name string, loaded survey.Loaded,
 	}
 	defer release()
 	levels := d.holding(loaded.Levels)
-	var trials [2]*impostor.Sprite
-	for i, options := range [...]raster.Options{quality.Trial(plan.LongestSide(bounds)), quality.DetailTrial(plan.LongestSide(bounds))} {
+	try := func(options raster.Options) (*impostor.Sprite, error) {
 		options.Levels = levels
-		if trials[i], err = d.rasterize(ctx, "measure "+name, model, impostor.Options{Options: options}); err != nil {
-			return nil, err
-		}
+		return d.rasterize(ctx, "measure "+name, model, impostor.Options{Options: options})
 	}
-	trial := trials[0]
+	trial, err := try(quality.Trial(plan.LongestSide(bounds)))
+	if err != nil {
+		return nil, err
+	}
 	profile := quality.Measure(trial.Frames, trial.Variation)
-	profile.Detail = quality.Detail(trials[1].Frames)
+	// A flat model may show nothing in the few views of its colours.
+	if colors, err := try(quality.DetailTrial(plan.LongestSide(bounds))); err == nil {
+		profile.Detail = quality.Detail(colors.Frames)
+	} else if !errors.Is(err, raster.ErrNothingVisible) {
+		return nil, err
+	}
 	if !spritepages.NeedsMaterialMap(trial.Frames) {
 		profile.Maps &^= spritemap.Material
 	}

@@ -203,7 +203,7 @@ void fragment() {
 #ifdef MEAN_SHADOW
 	float shade = past_shade_and_tilt.y;
 #else
-	float shade = mix(1.0, surface.normal.w, sun_shadow_opacity(-VERTEX.z));
+	float shade = mix(1.0, surface.normal.w, sun_shadow_opacity(is_orthographic(PROJECTION_MATRIX) ? 0.0 : -VERTEX.z));
 #endif
 	float normal_length = sqrt(min(dot(surface.normal.xyz, surface.normal.xyz) + rounding_variance, 1.0));
 	finish = vec4(normal_length, 0.16 * specular * specular * material.a, material.g, shade);
