@@ -30,7 +30,7 @@ type goal struct {
 }
 
 var goals = map[string]goal{
-	defs.Medium: {tolerance: 0.035, price: 0.001, sharpness: 0.53, detail: 0.055},
+	defs.Medium: {tolerance: 0.035, price: 0.001, sharpness: 0.53, detail: 0.058},
 	defs.High:   {tolerance: 0.018, price: 0.00005, sharpness: 0.8, detail: 0.03, frames: 25},
 }
 
