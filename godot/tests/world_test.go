@@ -105,6 +105,8 @@ var worldFigures = map[string]map[string]span{
 		"lean of a forest's object.hut, as BILLBOARDS":                    none,
 		"lean of a switch's model":                                        near(0.2, 0.01),
 		"lean of a model mesh":                                            near(0.2, 0.01),
+		"change in a near oak when its atlas arrives in the wind":         {0.5, math.Inf(1)},
+		"that oak, against one whose wind came after its atlas":           samePicture,
 		"change in fading and coloured models by their leaning materials": samePicture,
 		"change that the wind makes to them":                              {0.5, math.Inf(1)},
 		"those models, built by a worker in the wind":                     samePicture,

@@ -32,7 +32,7 @@ const GROUP := &"billboard_switches"
 
 var _near := Caster.new()
 var _far := Caster.new()
-## That of a billboard which has no [BillboardMesh] to tell it.
+## The billboard's entry, for a billboard that has no [BillboardMesh] to ask.
 var _entry: BillboardEntry
 ## Null while the model stands still.
 var _leaning: LeaningNodes

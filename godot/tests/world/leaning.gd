@@ -20,6 +20,7 @@ func run() -> void:
 	BillboardWorld.wind_period = 0
 	add_child(_forest)
 	await _trees()
+	await _new_atlas()
 	await _same_look()
 	await _parts()
 	await _other_forms()
@@ -35,6 +36,19 @@ func _trees() -> void:
 			report("lean of a forest's %s, as %s" % [id, mode], await _measure_lean())
 		_forest.clear()
 	_forest.mode = BillboardChunk.Mode.MIXED
+
+
+## A bake at start-up gives a forest its atlas while the wind already blows.
+func _new_atlas() -> void:
+	_forest.atlas = BillboardAtlas.open("res://not_baked.cache")
+	_forest.add("object.oak", model("oak"), [_TURNED])
+	var without := await _blow(1)
+	_forest.atlas = atlas
+	var arrived := await _blow(1)
+	report("change in a near oak when its atlas arrives in the wind", difference(arrived, without))
+	await _blow(0)
+	report("that oak, against one whose wind came after its atlas", difference(arrived, await _blow(1)))
+	_forest.clear()
 
 
 ## A wind that is too weak to see leaves only what the copies of the materials change.

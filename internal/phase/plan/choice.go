@@ -22,8 +22,10 @@ type goal struct {
 	// that no billboard brings within the tolerance from taking the largest one for a gain that nobody sees.
 	price float64
 	// sharpness is the fewest texels for each pixel of the screen. The expected error is of the silhouette, and does not
-	// see that a wall's windows are blurred. So a model gets more in proportion to its profile's Detail, and one for each pixel at detail.
-	sharpness, detail float64
+	// see that a wall's windows are blurred.
+	sharpness float64
+	// detail is the profile's Detail at which a model gets a texel for each pixel. With less it gets fewer, in proportion.
+	detail float64
 	// frames is the fewest views. The expected error is for a player on the ground, and with fewer than 25
 	// a roof can smear when it is seen from a hill.
 	frames int

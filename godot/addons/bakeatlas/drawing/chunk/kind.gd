@@ -13,7 +13,7 @@ var colors := PackedColorArray()
 var custom_data := PackedColorArray()
 ## Whether any object has ever had a colour.
 var is_colored := false
-## That of its entry in the atlas, or 0 if it has none.
+## The sway of its entry in the atlas, or 0 if it has none.
 var sway := 0.0
 
 

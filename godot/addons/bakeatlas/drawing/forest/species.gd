@@ -15,7 +15,7 @@ var box: AABB
 var size: float
 ## Where an object of scale 1 gives up its model. With 0 it never is one.
 var switch_distance: float
-## That of its entry, also in a forest that draws only models. Without one it is 0.
+## The sway of its entry, also in a forest that draws only models. Without one it is 0.
 var sway := 0.0
 ## Whether any object has ever had a colour.
 var is_colored := false
