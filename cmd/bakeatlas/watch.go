@@ -172,14 +172,14 @@ func (r round) showOn(live *preview.Live) {
 		// The cache of an earlier run is what the game would still show.
 		if live.IsEmpty() {
 			if opened, err := cache.Open(r.result.Cache); err == nil {
-				live.Show(opened, r.options, nil)
+				live.Show(opened, r.options, nil, nil)
 			}
 		}
 		live.Fail(r.err, r.messages[:len(r.messages)-1])
 	} else if opened, err := cache.Open(r.result.Cache); err != nil {
 		live.Fail(err, r.messages)
 	} else {
-		live.Show(opened, r.options, r.messages)
+		live.Show(opened, r.options, r.result.Updated, r.messages)
 	}
 }
 

@@ -10,10 +10,10 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/testing/checkout"
 )
 
-// frozen opens a cache of format 2 as it was released.
-func frozen(t *testing.T, encoding string) game {
+// frozen opens a cache as it was released.
+func frozen(t *testing.T, format, encoding string) game {
 	t.Helper()
-	path := filepath.Join(checkout.Root(), "testdata", "format2", encoding+".cache")
+	path := filepath.Join(checkout.Root(), "testdata", format, encoding+".cache")
 	opened, err := cache.Open(path)
 	must(t, err)
 	return game{path: path, cache: opened}

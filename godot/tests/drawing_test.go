@@ -27,7 +27,8 @@ for kind, billboard in pairs(kinds) do
     def[kind][name] = { model = def.object[name].model, billboard = billboard }
   end
 end
-def.coarse.hut = { model = def.object.hut.model, billboard = { size = 32 } }`
+def.coarse.hut = { model = def.object.hut.model, billboard = { size = 32 } }
+def.both.rock = { model = def.object.rock1.model, billboard = { views = "hemisphere", shading = "relit" } }`
 
 // scene is one start of the engine: checks ask it for pictures, and are judged when it has run.
 type scene struct {
@@ -82,12 +83,15 @@ func TestTheAddonDraws(t *testing.T) {
 			for _, other := range compressed {
 				s.blocks(other)
 			}
-			s.compactMaps(frozen(t, "bc3"), frozen(t, "png"))
+			s.compactMaps(frozen(t, "format2", "bc3"), frozen(t, "format2", "png"))
 			s.game = views
 			s.rows()
 			s.cards()
 			s.handover()
 			s.calm()
+			if renderer == godottest.ForwardPlus {
+				s.previewPages(t, g, views)
+			}
 			s.develop(t, newProject(t), renderer)
 			for _, c := range s.checks {
 				t.Run(c.name, c.judge)

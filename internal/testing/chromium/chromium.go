@@ -18,13 +18,16 @@ var ErrMissing = errors.New("no Chromium: put it on PATH, or name it in $CHROMIU
 // Start opens a browser with an empty profile, and returns the context of its tab. As root, and only
 // then, chromedp turns off the browser's sandbox, which cannot start there. The browser ends after
 // lifetime at the latest, as chromedp would wait for a missing element for ever.
-func Start(lifetime time.Duration) (tab context.Context, stop func(), err error) {
+func Start(lifetime time.Duration, flags ...string) (tab context.Context, stop func(), err error) {
 	path, err := find()
 	if err != nil {
 		return nil, nil, err
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+	for _, name := range flags {
+		options = append(options, chromedp.Flag(name, true))
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), lifetime)
 	allocator, stopAllocator := chromedp.NewExecAllocator(ctx, options...)
 	tab, closeTab := chromedp.NewContext(allocator)

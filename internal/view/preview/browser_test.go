@@ -34,10 +34,10 @@ func TestThePageShowsSizesLevelsGroundsPagesAndMessages(t *testing.T) {
 	page.expectColor("#large", 255, 0, 0)
 	page.expectText("#levels", fmt.Sprintf("2: %d × 13 px", (c.Manifest.Billboards["object.a"].Frames[0].Rect[2]+3)/4))
 
-	// The card spans the canvas's height less the margins, and the pivot is a quarter of its width from the left.
+	// The view is centred on the model, whose pivot is half a metre to the left of that and one and a half below.
 	const stored = `document.querySelector(".card canvas")`
-	const isPivot = `((canvas, metre = (canvas.height - 20) / 3) =>
-		canvas.getContext("2d").getImageData(canvas.width / 2 - metre / 2, canvas.height - 12, 1, 1).data[2] > 50)(` + stored + ")"
+	const isPivot = `((canvas, metre = canvas.width / canvas.dataset.metres) =>
+		canvas.getContext("2d").getImageData(canvas.width / 2 - metre / 2, canvas.height / 2 + 1.5 * metre - 2, 1, 1).data[2] > 50)(` + stored + ")"
 	page.expect(isPivot)
 	page.click("#pivot")
 	page.expect("!" + isPivot)
@@ -103,6 +103,20 @@ func TestDraggingTurnsACompressedSpriteAndTheSunLightsEachKind(t *testing.T) {
 	}
 	page.moveSun(180, 0)
 	page.expect("%s[0] < %g - 40", chromium.MeanColor(lit), baked[0])
+	page.expect(`/Sun\s+180°\s+Height\s+0°/.test(sun.innerText)`)
+	page.click("#sun-reset")
+	page.expect(`/Sun\s+%g°\s+Height\s+%g°/.test(sun.innerText)`, c.Manifest.Light.Yaw, c.Manifest.Light.Pitch)
+	page.expectColor(lit, baked[0], baked[1], baked[2])
+}
+
+func TestWithoutWebGL2ThePageShowsTheStoredPicturesAndSaysWhy(t *testing.T) {
+	page := openFile(t, bakeGame(t, "", `def.object.ring = { model = "cube.glb", billboard = { views = 4 } }`), "test", "disable-webgl2")
+	page.expectText("#stored-only", "no WebGL 2")
+	page.click("#pivot")
+	page.expectColor(".card canvas", 255, 0, 0)
+	page.drag("#large", -90, 0)
+	page.expectColor("#large", 0, 255, 0)
+	page.expect("sun.hidden")
 }
 
 func TestNamesAndMessagesStayText(t *testing.T) {
@@ -133,7 +147,8 @@ func TestAnOpenPageFollowsEachBakeAndKeepsTheSearch(t *testing.T) {
 	page.expectText("#empty", "Waiting for the first bake")
 
 	const others = `def.object.other = { model = "grey.glb" }; def.object.a = { model = "grey.glb" }; `
-	bakeGame(t, "", others+`def.object.mine = { model = "grey.glb" }`).showOn(live)
+	game := bakeGame(t, "", others+`def.object.mine = { model = "grey.glb" }`)
+	game.showOn(live)
 	page.expectCount(".card", 3)
 	page.search("mine")
 
@@ -142,7 +157,7 @@ func TestAnOpenPageFollowsEachBakeAndKeepsTheSearch(t *testing.T) {
 	page.expectText("#message-list", "defs/mine.lua:2: odd")
 	page.expectCount(".card", 1)
 
-	bakeGame(t, "", others+`def.object.mine = { model = "red.glb" }`).showOn(live)
+	game.save(t, others+`def.object.mine = { model = "red.glb" }`).showOn(live)
 	page.expectText("#detail h2", "object.mine")
 	page.expectColor("#large", 255, 0, 0)
 	page.expect("failure.hidden && messages.hidden")

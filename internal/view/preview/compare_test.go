@@ -5,8 +5,10 @@ package preview
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
 	"github.com/qmuntal/gltf"
 
 	"github.com/bakeatlas/bakeatlas/bake"
@@ -152,7 +154,7 @@ func TestBillboardsOfSeveralViewsFollowTheirModelBetweenTheViews(t *testing.T) {
 			t.Errorf("%s: the outlines differ by %.3f, and the colours by %.1f levels", name, outline, levels)
 		}
 	}
-	page.expect(`/Quality\s+high\s+Expected error\s+[\d.]+%% of the silhouette[^]*Video memory\s+[\d.]+ KiB/.test(facts.innerText)`)
+	page.expect(`/Expected error\s+[\d.]+%% of the silhouette[^]*Quality\s+high[^]*Video memory\s+[\d.]+ KiB/.test(facts.innerText)`)
 
 	t.Log("the roof shades the wall in both")
 	open := valueOf[string](page, "model.toDataURL()")
@@ -167,4 +169,61 @@ func TestBillboardsOfSeveralViewsFollowTheirModelBetweenTheViews(t *testing.T) {
 	page.expect("model.getBoundingClientRect().x === %g", place)
 	page.search("f")
 	page.expect("search.value === 'f' && model.getBoundingClientRect().x === %g", place)
+	page.press(kb.Backspace, "d", "o", "m", "e", kb.Enter, "f")
+	page.expect("search.value === 'dome' && large.getBoundingClientRect().x === %g", place)
+}
+
+// countPixels is a JavaScript expression for how many of a canvas's pixels meet a condition on r, g, b and a.
+func countPixels(canvas, condition string) string {
+	return fmt.Sprintf(`%[1]s.getContext("2d").getImageData(0, 0, %[1]s.width, %[1]s.height).data
+		.filter((_, at, all) => at %% 4 === 0 && ((r, g, b, a) => %s)(...all.subarray(at, at + 4))).length`, canvas, condition)
+}
+
+func TestALargeModelKeepsItsPixelsSoThatItsBillboardsBlurShows(t *testing.T) {
+	// At 4 m, a metre is 176 pixels of the default screen. The wall is then 352 wide, and each of its 128 stripes 2.75.
+	var stripes []gltftest.Shape
+	for i := range 128 {
+		color := gltftest.Material{Color: gltftest.RGB(float64(i%2), float64(1-i%2), 0), Unlit: true}
+		stripes = append(stripes, gltftest.Quad(float32(i)/64-1, 0, float32(i+1)/64-1, 2, color))
+	}
+	page := openPair(t, bakeModels(t, map[string][]byte{"wall.glb": gltftest.GLB(gltftest.Part("wall", stripes...))},
+		`def.object.wall = { model = "wall.glb", billboard = { size = 32, distance = 4 } }`))
+	page.pair()
+	page.expect("model.width === model.offsetWidth && Math.abs(Math.sqrt(%s) - 352) < 4", countPixels("model", "a > 127"))
+	page.expect("%s > 352 * 352 / 4 && %s === 0", countPixels("model", "r > 240 && g < 60"), countPixels("large", "r > 240 && g < 60"))
+
+	t.Log("both scroll together, or shrink to fit")
+	page.expect("large.parentElement.scrollTop > 0")
+	valueOf[float64](page, "large.parentElement.scrollTop = 7")
+	page.expect("model.parentElement.scrollTop === 7")
+	page.click("#whole")
+	page.expect("model.offsetWidth <= model.parentElement.offsetWidth")
+}
+
+func TestARockDoesNotShadeItsOwnSunnySideAndTheAlphaTestHardensItsEdge(t *testing.T) {
+	rock, err := os.ReadFile("../../../testdata/game/models/rock1.glb")
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := openPair(t, bakeModels(t, map[string][]byte{"rock.glb": rock},
+		`def.object.rock = { model = "rock.glb", billboard = { views = "hemisphere", size = 64, shading = "relit" } }`))
+	page.drag("#large", -15, 15)
+	const bytes = `large.getContext("2d").getImageData(0, 0, large.width, large.height).data`
+	for _, sun := range [][2]float64{{75, 30}, {100, 15}, {-60, 40}} {
+		page.moveSun(sun[0], sun[1])
+		page.pair()
+		valueOf[int](page, "(window.unshaded = "+bytes+").length")
+		page.click("#shadows")
+		page.pair()
+		// The rock is convex, so only what is turned from the sun can be in its shadow.
+		if darker := valueOf[float64](page, bytes+".filter((level, at) => at % 4 === 1 && window.unshaded[at] - level > 10).length / "+countPixels("large", "a > 0")); darker > 0.002 {
+			t.Errorf("under a sun at %v, shadows darken %.3f of the rock", sun, darker)
+		}
+		page.click("#shadows")
+	}
+
+	soft := countPixels("large", "a > 0 && a < 255")
+	page.expect("%s > 0", soft)
+	page.click("#cutoff")
+	page.expect("%s === 0 && %s > 0", soft, countPixels("large", "a === 255"))
 }

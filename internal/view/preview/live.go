@@ -37,22 +37,22 @@ func NewLive(title string) *Live {
 
 // Show replaces what the page shows with the cache of a bake that succeeded, and that bake's messages.
 // c must stay readable, as one from cache.Open does. A cache that cannot be read is shown as a failure.
-// The models are read as the bake's options say.
-func (l *Live) Show(c *cache.Cache, options bake.Options, messages []cache.Message) {
+// The models are read as the bake's options say, and updated names the definitions whose entries it changed.
+func (l *Live) Show(c *cache.Cache, options bake.Options, updated []string, messages []cache.Message) {
 	content, pictures, err := describe(c)
 	if err != nil {
 		l.Fail(err, messages)
 		return
 	}
 	l.update(func(s *snapshot) {
-		s.state.Content, s.pictures, s.state.Messages, s.state.Failure = content, pictures, messages, ""
+		s.state.Content, s.pictures, s.state.Updated, s.state.Messages, s.state.Failure = content, pictures, updated, messages, ""
 		s.models = &models{options: options, content: content}
 	})
 }
 
 // Fail shows why a bake failed, and its messages, above the sprites of the last one that succeeded.
 func (l *Live) Fail(err error, messages []cache.Message) {
-	l.update(func(s *snapshot) { s.state.Messages, s.state.Failure = messages, err.Error() })
+	l.update(func(s *snapshot) { s.state.Updated, s.state.Messages, s.state.Failure = nil, messages, err.Error() })
 }
 
 // IsEmpty says that no cache has been shown yet.

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -17,27 +18,20 @@ var web embed.FS
 // writePage writes the document, to which pictures may be appended. Its policy lets nothing run but
 // our own script, and lets that script turn no text into markup.
 func writePage(w io.Writer, s state) error {
-	data, err := json.Marshal(s) // escapes "<", so no text can end the element
-	if err != nil {
-		return err
-	}
-	style, err := join("web/*.css")
-	if err != nil {
-		return err
-	}
-	script, err := join("web/*.js")
-	if err != nil {
-		return err
-	}
-	body, err := join("web/*.html")
-	if err != nil {
+	data, stateErr := json.Marshal(s) // escapes "<", so no text can end the element
+	style, styleErr := join(web, "web/*.css")
+	script, scriptErr := join(web, "web/*.js")
+	body, bodyErr := join(web, "web/*.html")
+	shaders, shadersErr := readShaders()
+	code, codeErr := json.Marshal(shaders)
+	if err := errors.Join(stateErr, styleErr, scriptErr, bodyErr, shadersErr, codeErr); err != nil {
 		return err
 	}
 	sources := "img-src data:"
 	if s.Live {
 		sources += " 'self'; connect-src 'self'"
 	}
-	_, err = fmt.Fprintf(w, `<!doctype html>
+	_, err := fmt.Fprintf(w, `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src %s; script-src %s; %s; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
@@ -46,21 +40,22 @@ func writePage(w io.Writer, s state) error {
 <link rel="icon" href="data:,">
 <style>%s</style>
 %s<script type="application/json" id="state">%s</script>
+<script type="application/json" id="shaders">%s</script>
 <script type="module">%s</script>
-`, hashSource(style), hashSource(script), sources, style, body, data, script)
+`, hashSource(style), hashSource(script), sources, style, body, data, code, script)
 	return err
 }
 
 // join returns the matching files as one text. A browser hashes it with plain line ends, whichever
 // the checkout had.
-func join(pattern string) (string, error) {
-	names, err := fs.Glob(web, pattern)
+func join(files fs.FS, pattern string) (string, error) {
+	names, err := fs.Glob(files, pattern)
 	if err != nil {
 		return "", err
 	}
 	var text strings.Builder
 	for _, name := range names {
-		file, err := web.ReadFile(name)
+		file, err := fs.ReadFile(files, name)
 		if err != nil {
 			return "", err
 		}

@@ -45,9 +45,12 @@ func testModels() map[string][]byte {
 type baked struct {
 	*cache.Cache
 	options bake.Options
+	updated []string
 }
 
-func (b baked) showOn(live *Live, messages ...cache.Message) { live.Show(b.Cache, b.options, messages) }
+func (b baked) showOn(live *Live, messages ...cache.Message) {
+	live.Show(b.Cache, b.options, b.updated, messages)
+}
 
 // bakeGame bakes definitions and settings, both in Lua, with testModels.
 func bakeGame(t *testing.T, settings, definitions string) baked {
@@ -71,15 +74,27 @@ func folderOf(t *testing.T, files map[string][]byte) string {
 
 func bakeOptions(t *testing.T, options bake.Options) baked {
 	t.Helper()
-	options.Cache = filepath.Join(t.TempDir(), "test.cache")
-	if _, err := bake.Run(t.Context(), options); err != nil {
+	if options.Cache == "" {
+		options.Cache = filepath.Join(t.TempDir(), "test.cache")
+	}
+	result, err := bake.Run(t.Context(), options)
+	if err != nil {
 		t.Fatal(err)
 	}
 	c, err := cache.Open(options.Cache)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return baked{c, options}
+	return baked{c, options, result.Updated}
+}
+
+// save gives the game of bakeGame other definitions, and bakes its cache again.
+func (b baked) save(t *testing.T, definitions string) baked {
+	t.Helper()
+	if err := os.WriteFile(filepath.Join(b.options.Game, "objects.lua"), []byte(definitions), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return bakeOptions(t, b.options)
 }
 
 func htmlOf(t *testing.T, c baked, title string) []byte {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"image"
 	"image/png"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ type state struct {
 	// Content is nil until a bake has succeeded.
 	Content  *content        `json:"content"`
 	Messages []cache.Message `json:"messages"`
+	// Updated names the definitions whose entries the last bake changed.
+	Updated []string `json:"updated"`
 	// Failure is why the last bake left the cache as it was.
 	Failure string `json:"failure"`
 }
@@ -98,7 +101,11 @@ func decompress(c *cache.Cache, page int, mapName string, level int) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
+	return encodePNG(img)
+}
+
+func encodePNG(img image.Image) ([]byte, error) {
 	var file bytes.Buffer
-	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, img)
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, img)
 	return file.Bytes(), err
 }

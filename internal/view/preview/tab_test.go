@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -25,9 +26,12 @@ type tab struct {
 	ctx context.Context
 }
 
-func openURL(t *testing.T, address string) tab {
+// harmless matches the driver's remark that the page waits for its pixels, and a connection that a test has cut.
+var harmless = regexp.MustCompile(`GPU stall due to ReadPixels|net::ERR_(INCOMPLETE_CHUNKED_ENCODING|EMPTY_RESPONSE|CONNECTION_RESET)`)
+
+func openURL(t *testing.T, address string, flags ...string) tab {
 	t.Helper()
-	ctx, stop, err := chromium.Start(time.Minute)
+	ctx, stop, err := chromium.Start(3*time.Minute, flags...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +42,9 @@ func openURL(t *testing.T, address string) tab {
 			if err != nil {
 				return
 			}
-			t.Errorf("the console says: %s", message)
+			if !harmless.MatchString(fmt.Sprint(message)) {
+				t.Errorf("the console says: %s", message)
+			}
 		}
 	})
 	t.Cleanup(func() {
@@ -57,10 +63,10 @@ func serve(t *testing.T, live *Live) string {
 	return server.URL
 }
 
-func openFile(t *testing.T, c baked, title string) tab {
+func openFile(t *testing.T, c baked, title string, flags ...string) tab {
 	t.Helper()
 	path := filepath.Join(folderOf(t, map[string][]byte{"preview.html": htmlOf(t, c, title)}), "preview.html")
-	return openURL(t, (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String())
+	return openURL(t, (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String(), flags...)
 }
 
 func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {

@@ -4,52 +4,55 @@ package preview
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/bakeatlas/bakeatlas/cache"
 )
 
-// island has two palms and a rock, whose models the arguments name.
-func island(t *testing.T, palm2, rock string) baked {
-	return bakeGame(t, "", fmt.Sprintf(`def.object.palm1 = { model = "grey.glb" }
+// islandWith defines two palms and a rock, whose models the arguments name.
+func islandWith(palm2, rock string) string {
+	return fmt.Sprintf(`def.object.palm1 = { model = "grey.glb" }
 		def.object.palm2 = { model = %q }
-		def.object.rock1 = { model = %q }`, palm2, rock))
+		def.object.rock1 = { model = %q }`, palm2, rock)
 }
 
+func island(t *testing.T, palm2, rock string) baked { return bakeGame(t, "", islandWith(palm2, rock)) }
+
 func TestABakeLeavesTheUsersSelectionAndFocusAndAReloadKeepsThem(t *testing.T) {
-	live := NewLive("test")
-	island(t, "grey.glb", "grey.glb").showOn(live)
+	live, game := NewLive("test"), island(t, "grey.glb", "grey.glb")
+	game.showOn(live)
 	page := openURL(t, serve(t, live))
 	bakes := 0
-	bake := func(palm2, rock string) {
+	save := func(definitions string) {
 		bakes++
-		island(t, palm2, rock).showOn(live, []cache.Message{
-			{Level: "error", ID: "object.rock9", Text: fmt.Sprint("bake ", bakes)}, {Level: "warning", ID: "object.rock1", Text: "odd"},
-		}...)
+		game.save(t, definitions).showOn(live, cache.Message{Level: "error", ID: "object.rock9", Text: fmt.Sprint("bake ", bakes)})
 		page.expectText("#message-list", fmt.Sprint("bake ", bakes))
 	}
 
-	t.Log("until the user chooses, the panel follows what was saved, if the search shows it")
-	bake("grey.glb", "red.glb")
+	t.Log("until the user chooses, the panel follows what was saved, even a change that leaves the picture's size alone")
+	save(islandWith("grey.glb", "red.glb"))
 	page.expectText("#name", "object.rock1")
-	page.search("palm")
-	bake("red.glb", "red.glb")
-	bake("red.glb", "grey.glb")
+	save(islandWith("grey.glb", "red.glb") + "; def.object.palm1.billboard = { brightness = 2 }")
+	page.expectText("#name", "object.palm1")
+	save(islandWith("grey.glb", "red.glb") + "; def.object.palm1.billboard = { brightness = 2 }; def.object.palm2.billboard = { sway = 0.3 }")
 	page.expectText("#name", "object.palm2")
 
-	t.Log("the search hides a warning, and no error")
-	page.expectCount("#message-list li", 1)
-	page.expectText("#message-count", "1 failure · 1 warning · 1 hidden by the search")
-
-	page.click(card("object.palm1"))
-	bake("grey.glb", "red.glb")
+	t.Log("after a choice it only offers that")
+	page.search("palm")
+	page.click(card("object.palm2"))
+	save(islandWith("grey.glb", "red.glb") + "; def.object.palm2.billboard = { sway = 0.3 }")
+	page.expectText("#name", "object.palm2")
+	page.expectFocus(card("object.palm2"))
+	page.click("#saved")
 	page.expectText("#name", "object.palm1")
-	page.expectFocus(card("object.palm1"))
-	page.click("#large")
-	bake("red.glb", "grey.glb")
+	save(islandWith("red.glb", "grey.glb"))
 	page.expectFocus("#large")
 	page.expect("!facts.innerText.includes('.import')")
 
@@ -58,6 +61,76 @@ func TestABakeLeavesTheUsersSelectionAndFocusAndAReloadKeepsThem(t *testing.T) {
 	page.expectText("#name", "object.palm2")
 	page.expect("search.value === 'palm'")
 	page.expectCount(".card", 2)
+
+	t.Log("a pasted link differs only after the #, so the browser does not load the page again")
+	valueOf[string](page, `location.hash = "search=rock&selected=billboard+object.rock1&order=worst"`)
+	page.expectText("#name", "object.rock1")
+	page.expectCount(".card", 1)
+	page.expectCount("[value=worst]:checked", 1)
+}
+
+func TestASearchFindsTheCardsOfItsWarningsAndNoWarningIsHiddenOrInTheWay(t *testing.T) {
+	live, game := NewLive("test"), island(t, "grey.glb", "grey.glb")
+	var messages []cache.Message
+	for i := range 30 {
+		messages = append(messages, cache.Message{Level: "warning", ID: "object.palm1", Text: fmt.Sprint("odd ", i)})
+	}
+	messages = append(messages, cache.Message{Level: "warning", ID: "object.rock1", Text: "it is plain white"})
+	game.showOn(live, messages...)
+	page := openURL(t, serve(t, live))
+	page.expectText("#message-count", "31 warnings")
+	page.expect("messages.offsetHeight < innerHeight / 10")
+
+	page.search("white")
+	page.expectCount(".card", 1)
+	page.expectCount(card("object.rock1"), 1)
+	page.expectText("#message-list li", "plain white")
+
+	game.showOn(live, append(messages, cache.Message{Level: "warning", ID: "object.palm2", Text: `unknown field "sise"`})...)
+	page.expectText("#message-list li", "sise")
+	page.expectCount("#message-list li", 32)
+	page.expect("messages.offsetHeight < innerHeight / 10")
+	page.click("#message-count")
+	page.expect("messages.offsetHeight > innerHeight / 4")
+}
+
+func TestThePanelComesBackWithTheServer(t *testing.T) {
+	live := NewLive("test")
+	island(t, "red.glb", "grey.glb").showOn(live)
+	var isDown atomic.Bool
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if isDown.Load() {
+			panic(http.ErrAbortHandler)
+		}
+		live.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	page := openURL(t, server.URL)
+	page.expectCount("[aria-busy=true]", 0)
+	isDown.Store(true)
+	server.CloseClientConnections()
+	page.expectText("#connection", "has stopped")
+	page.click(card("object.palm2"))
+	page.expectText("#model-caption", "has stopped")
+	isDown.Store(false)
+	page.expectColor("#model", 255, 0, 0)
+	page.expect("!detail.innerText.includes('stopped')")
+}
+
+func TestWorstFirstSortsByExpectedErrorAndShowsTheWorst(t *testing.T) {
+	b := bakeModels(t, porch(), `def.object.a = { model = "porch.glb", billboard = { quality = "high" } }
+		def.object.b = { model = "porch.glb" }
+		def.object.c = { model = "porch.glb", billboard = { views = 8 } }`)
+	page := openFile(t, b, "test")
+	page.choose("worst")
+	page.expect(`[...document.querySelectorAll(".card")].map(({ title }) => title).join() === "object.b,object.c,object.a"`)
+	page.expectText("#name", "object.b")
+	percent := fmt.Sprintf("%.0f%%", 100*b.Manifest.Billboards["object.b"].ExpectedError)
+	page.expectText(card("object.b"), percent+" off")
+	page.expectText("#facts", percent+" of the silhouette")
+
+	t.Log("the size, which is chosen from the box, does not contradict the switch")
+	page.expect(`/Switch at\s+[\d.]+ m\s+Size.*for a switch at about 60 m/s.test(facts.innerText) && !facts.innerText.includes("one pixel")`)
 }
 
 func TestAModelThatBecomesTooSmallLeavesItsReasonInSight(t *testing.T) {
@@ -91,6 +164,25 @@ func TestANarrowPageGivesThePanelItsWholeWidthAndClosesIt(t *testing.T) {
 		page.press(kb.Enter)
 		page.expectFocus("#detail")
 	}
+	page.choose("pages")
+	page.expect("document.querySelector('#pages canvas').checkVisibility({ visibilityProperty: true })")
+}
+
+func TestASwipeOnACardScrolls(t *testing.T) {
+	page := openFile(t, bakeGame(t, "", `for i = 1, 12 do def.object["n" .. i] = { model = "red.glb", billboard = { views = 2 } } end`), "test")
+	page.do(chromedp.EmulateViewport(375, 700, chromedp.EmulateTouch))
+	page.click("#shut")
+	at := valueOf[[2]float64](page, "((r) => [r.x + r.width / 2, r.bottom - 10])(document.querySelector('.card .turnable').getBoundingClientRect())")
+	for step := range 10 {
+		touch := input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchMove, TouchPoints: []*input.TouchPoint{{X: at[0], Y: at[1] - float64(12*step)}}}
+		if step == 0 {
+			touch.Type = input.DispatchTouchEventTypeTouchStart
+		}
+		if _, err := chromedp.Call(page.ctx, input.DispatchTouchEvent, touch); err != nil {
+			t.Fatal(err)
+		}
+	}
+	page.expect("scroller.scrollTop > 50")
 }
 
 func TestTheKeyboardReachesEverything(t *testing.T) {
@@ -144,7 +236,8 @@ func TestLongIdsGetCaptionsThatDifferAndFit(t *testing.T) {
 
 func TestEightTabsAllFollowABakeAlsoAfterTheFirstIsClosed(t *testing.T) {
 	live := NewLive("test")
-	island(t, "grey.glb", "grey.glb").showOn(live)
+	game := island(t, "grey.glb", "grey.glb")
+	game.showOn(live)
 	address := serve(t, live)
 	browser := openURL(t, "about:blank")
 	var page tab
@@ -156,9 +249,9 @@ func TestEightTabsAllFollowABakeAlsoAfterTheFirstIsClosed(t *testing.T) {
 		page.do(chromedp.Navigate(address))
 		page.expectText("#connection", "Live")
 	}
-	island(t, "red.glb", "grey.glb").showOn(live)
+	game.save(t, islandWith("red.glb", "grey.glb")).showOn(live)
 	page.expectColor("#large", 255, 0, 0)
 	closers[0]()
-	island(t, "red.glb", "cube.glb").showOn(live)
+	game.save(t, islandWith("red.glb", "cube.glb")).showOn(live)
 	page.expectText("#name", "object.rock1")
 }

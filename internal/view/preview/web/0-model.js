@@ -18,10 +18,15 @@ const app = {
   /** The sprite in the panel. Until the user chooses one, it is the last that a bake changed. */
   selectedKey: null,
   isChosen: false,
+  /** The sprite that the last bake changed, if the panel did not follow it. */
+  savedKey: null,
   /** The card that the Tab key stops at. */
   cursorKey: null,
   /** The definitions that a bake has left without a billboard while the page was open. */
   leftOut: new Set(),
+  /** How many states have been shown, and with which of them each message came, by its JSON. */
+  states: 0,
+  messageAges: new Map(),
   /** The camera of each sprite that was turned, by its key. */
   cameras: new Map(),
   sunMoved: false,
@@ -63,29 +68,21 @@ function axesOf({ yaw, pitch }) {
   return [direction({ yaw: yaw + 90, pitch: 0 }), direction({ yaw, pitch: pitch + 90 }), direction({ yaw, pitch })];
 }
 
-/** The point that lies so far along each of three axes from an origin. */
-function combine([a, b, c], [x, y, z], origin = [0, 0, 0]) {
-  return [origin[0] + a[0] * x + b[0] * y + c[0] * z, origin[1] + a[1] * x + b[1] * y + c[1] * z, origin[2] + a[2] * x + b[2] * y + c[2] * z];
-}
-
-function unit(vector) {
-  const length = Math.sqrt(dot(vector, vector)) || 1;
-  return [vector[0] / length, vector[1] / length, vector[2] / length];
-}
-
 /** The baked light, with the sun where the user has put it. */
 function chosenLight() {
   const sun = app.sunMoved ? { yaw: Number(byId("sun-yaw").value), pitch: Number(byId("sun-pitch").value), shadows: byId("shadows").checked } : {};
-  const light = { ...app.state.content.light, ...sun };
-  return { ...light, toSun: direction(light) };
+  return { ...app.state.content.light, ...sun };
 }
+
+const searchText = () => byId("search").value.trim().toLowerCase();
 
 function matchesSearch(...texts) {
   const text = texts.join(" ").toLowerCase();
-  return byId("search").value.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+  return searchText().split(/\s+/).every((word) => text.includes(word));
 }
 
 const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+const percentText = (share) => `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
 const rounded = (value) => String(Number(value.toPrecision(3)));
 
 function bytesText(bytes) {

@@ -11,20 +11,23 @@ function picture(key) {
   return entry.bitmap;
 }
 
-function loadPicture(key) {
+/** A filter reads the colour of clear texels too, so it must not be multiplied by their alpha. */
+async function decode(address) {
   const image = new Image();
-  image.src = app.state.live ? `picture/${key}` : `data:image/png;base64,${byId(`picture-${key}`).textContent}`;
-  const loaded = new Promise((resolve, reject) => {
+  await new Promise((resolve, reject) => {
     image.onload = resolve;
-    image.onerror = () => reject(new Error("A page of the cache could not be loaded."));
+    image.onerror = () => reject(new Error("A picture could not be loaded."));
+    image.src = address;
   });
-  const entry = { pixels: 0 };
-  entry.bitmap = loaded.then(() => {
-    entry.pixels = image.width * image.height;
+  return createImageBitmap(image, { premultiplyAlpha: "none", colorSpaceConversion: "none" });
+}
+
+function loadPicture(key) {
+  const entry = { pixels: 0, bitmap: decode(app.state.live ? `picture/${key}` : `data:image/png;base64,${byId(`picture-${key}`).textContent}`) };
+  entry.bitmap.then(({ width, height }) => {
+    entry.pixels = width * height;
     dropOldPictures();
-    return createImageBitmap(image);
-  });
-  entry.bitmap.catch(() => pictures.delete(key));
+  }, () => pictures.delete(key));
   return entry;
 }
 
@@ -45,22 +48,24 @@ function keepPictures(pages) {
 /** Each canvas's newest painting, so that one that waited longer for its pictures cannot cover it. */
 const newestPainting = new WeakMap();
 
-/** Loads the named maps of a page at a level, and then calls draw with them, by name. It returns true for a draft. */
-async function paintWith(canvas, page, mapNames, level, draw) {
+/** Loads lists of pictures by their keys, and then calls draw with the lists under the same names. */
+async function paintWith(canvas, keys, draw) {
   const painting = Symbol();
   newestPainting.set(canvas, painting);
   canvas.ariaBusy = "true";
   let maps;
   try {
-    const loading = mapNames.map(async (name) => [name, await picture(page.pictures[name][level])]);
-    maps = Object.fromEntries(await Promise.all(loading));
+    maps = Object.fromEntries(await Promise.all(Object.entries(keys).map(async ([name, list]) => [name, await Promise.all(list.map(picture))])));
   } catch (error) {
     // A live page asks in vain for a picture that a newer bake has replaced, and is about to be told.
     if (!app.state.live) showFailure(error.message);
     return;
   }
-  if (newestPainting.get(canvas) !== painting) return;
-  canvas.ariaBusy = String(draw(maps) === true);
+  // A card waits for a task of its own, so that the panel and the user's input never wait for all of them.
+  if (canvas.closest(".card")) await new Promise((resolve) => setTimeout(resolve));
+  if (newestPainting.get(canvas) !== painting || !canvas.isConnected) return;
+  draw(maps);
+  canvas.ariaBusy = "false";
 }
 
 /** Gives a canvas one pixel for each of the screen's, and returns its context, cleared, in CSS pixels. */
@@ -79,4 +84,20 @@ function readTexels(bitmap, [x, y, width, height]) {
   scratch.canvas.height = height;
   scratch.drawImage(bitmap, -x, -y);
   return scratch.getImageData(0, 0, width, height);
+}
+
+/** Draws pixels, each zoom wide, with their top left at x and y. Those that are large on the screen are shown as what they are. */
+function drawPixels(context, pixels, x, y, zoom) {
+  scratch.canvas.width = pixels.width;
+  scratch.canvas.height = pixels.height;
+  scratch.putImageData(pixels, 0, 0);
+  context.imageSmoothingEnabled = zoom * devicePixelRatio < 2;
+  context.imageSmoothingQuality = "high";
+  context.drawImage(scratch.canvas, x, y, pixels.width * zoom, pixels.height * zoom);
+}
+
+function testAlpha(pixels, cutoff) {
+  const bytes = pixels.data;
+  if (byId("cutoff").checked) for (let at = 3; at < bytes.length; at += 4) bytes[at] = bytes[at] / 255 >= cutoff ? 255 : 0;
+  return pixels;
 }

@@ -1,123 +1,178 @@
-// Draws a billboard as the addon does, for a camera that is far away.
+// Draws a billboard with the addon's shaders, on one hidden WebGL canvas that serves the whole page.
 
-/** A caster is set back by this many texels, so that rounding does not make it shade itself. */
-const shadowBiasTexels = 1.5;
+/** Why the page cannot draw billboards, and shows their stored pictures. It is empty while it can. */
+let whyStored = "";
+let renderer = null;
 
-const texelOf = ({ frames: [{ quad, rect }] }) => (quad[3] - quad[1]) / rect[3];
-const centreOf = ({ bounds }) => [0, 1, 2].map((axis) => (bounds[axis] + bounds[axis + 3]) / 2);
-const halfSizeOf = ({ bounds }) => [0, 1, 2].map((axis) => (bounds[axis + 3] - bounds[axis]) / 2);
+/** Where in a pixel its samples lie. Several smooth the billboard's edges, as the model's are. */
+const oneSample = [[0.5, 0.5]], fourSamples = [[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]];
 
-/**
- * A frame's maps at a level, as linear numbers, with a texel's margin. left, top and side place the texels in metres.
- * A canvas forgets the colour of a clear texel, so the colour is multiplied by its alpha.
- */
-function readFrame(sprite, maps, frame, level) {
-  const [x, y, width, height] = frame.rect.map((pixels) => pixels / 2 ** level), side = texelOf(sprite) * 2 ** level;
-  const area = [Math.floor(x) - 1, Math.floor(y) - 1, Math.ceil(width) + 3, Math.ceil(height) + 3];
-  const read = (map, decode) => {
-    const bytes = map && readTexels(map, area).data;
-    return bytes && new Float32Array(bytes.length).map((_, at) => decode(bytes[at], at, bytes));
-  };
-  const material = sprite.material ?? [1, 1, 0, 1];
-  return {
-    left: frame.quad[0] - (x - area[0]) * side, top: frame.quad[3] + (y - area[1]) * side, side, width: area[2],
-    color: read(maps.color, (byte, at, bytes) => ((at % 4 === 3 ? 1 : toLinear[byte]) * bytes[at | 3]) / 255),
-    depth: read(maps.depth, (byte) => byte / 255),
-    normal: read(maps.normal, (byte) => byte / 127.5 - 1),
-    material: maps.material ? read(maps.material, (byte) => byte / 255) : read(maps.normal, (_, at) => material[at % 4]),
-    emission: read(maps.emission, (byte) => toLinear[byte]),
-    backlight: read(maps.backlight, (byte, at) => (at % 4 === 3 ? byte / 127.5 - 1 : toLinear[byte])),
-  };
+/** The sun's shadow map, in metres: the least side of a texel, the bias and the blur. The engine's is no finer at 40 m. */
+const shadowTexel = 0.04, shadowBias = 0.15, shadowBlur = 0.06, shadowMapSide = 512;
+
+/** The camera's distance from the middle of the model at the switch, in the model's metres, but never inside it. */
+const eyeDistanceOf = (sprite) => Math.max(sprite.distance / (sprite.scale || 1), 2 * Math.hypot(...halfSizeOf(sprite), texelOf(sprite)));
+
+/** From a camera's space to the model's. */
+function placeCamera(camera, target, distance) {
+  const axes = axesOf(camera);
+  return new DOMMatrix([...axes.flatMap((axis) => [...axis, 0]), ...target.map((value, i) => value + distance * axes[2][i]), 1]);
 }
 
-/** The frames that the last drawing read, since a drag needs the same ones again and again. */
-let lastRead = { sprite: null, level: 0, frames: new Map() };
-
-function frameTexels(sprite, maps, frame, level) {
-  const mostFrames = 32;
-  if (lastRead.sprite !== sprite || lastRead.level !== level || lastRead.frames.size > mostFrames) lastRead = { sprite, level, frames: new Map() };
-  return lastRead.frames.get(frame) ?? lastRead.frames.set(frame, readFrame(sprite, maps, frame, level)).get(frame);
+/** As in Godot, y runs down and the nearest depth is the greatest. The square of a side lies at that distance. */
+function perspectiveOf(left, top, side, distance) {
+  const near = distance / 4, far = 2 * distance, scale = (2 * distance) / side;
+  return new DOMMatrix([scale, 0, 0, 0, 0, -scale, 0, 0,
+    1 + (2 * left) / side, 1 - (2 * top) / side, (far + near) / (far - near), -1, 0, 0, (2 * far * near) / (far - near), 0]);
 }
 
-/** The point that a card turns about. One view turns about the origin, unless the model lies to one side of it. */
-function anchorOf(sprite) {
-  const [x, y, z] = centreOf(sprite), half = halfSizeOf(sprite);
-  return sprite.views === "single" && Math.abs(x) < 0.98 * half[0] && Math.abs(z) < 0.98 * half[2] ? [0, y, 0] : [x, y, z];
-}
+class Renderer {
+  programs = new Map();
+  /** By the picture of a map's first level, so that a texture lives as long as its picture. */
+  mapTextures = new WeakMap();
 
-/**
- * Aims a billboard at a camera. surfaceAt takes metres along the camera's right and up, and gives the surface there,
- * with its place, or null. toFrames turns a direction into the space of the frames' normals.
- */
-function aimBillboard(sprite, maps, level, camera) {
-  const { frames, weights, pitch } = chooseFrames(sprite, camera), isSingle = sprite.views === "single";
-  const anchor = anchorOf(sprite), [right, up] = axesOf(camera), card = axesOf({ yaw: camera.yaw, pitch });
-  // One view shows the model turned towards the camera.
-  const shown = isSingle ? axesOf(sprite.frames[0]) : card;
-  const rays = frames.flatMap((number, i) => {
-    const frame = sprite.frames[number];
-    return weights[i] > 1e-4 ? [new FrameRay(frame, frameTexels(sprite, maps, frame, level), shown[2], weights[i])] : [];
-  });
-  const anchorX = dot(anchor, right), anchorY = dot(anchor, up), foreshortening = dot(card[1], up);
-  const inFrame = isSingle && sideOf(sprite, camera) && reshape(sprite, camera);
-  return {
-    toFrames: (vector) => combine(shown, card.map((axis) => dot(axis, vector))),
-    surfaceAt(x, y) {
-      if (inFrame) return findSurface(rays, combine(shown, [...inFrame(x, y), 0]), false, sprite.soft);
-      const onCard = [x - anchorX, (y - anchorY) / foreshortening, 0];
-      const surface = findSurface(rays, combine(shown, onCard, anchor), !isSingle, sprite.soft);
-      if (surface) surface.place = combine(card, onCard.with(2, surface.rise), anchor);
-      return surface;
-    },
-  };
-}
-
-/** Returns a function that says how much of the sun reaches a place, past the billboard as the sun sees it. */
-function castShadow(sprite, maps, level, light, pixel) {
-  const caster = aimBillboard(sprite, maps, level, light), [right, up, toSun] = axesOf(light), heights = new Map();
-  return (place) => {
-    const column = Math.round(dot(place, right) / pixel), row = Math.round(dot(place, up) / pixel), key = column * 2 ** 16 + row;
-    if (!heights.has(key)) {
-      const surface = caster.surfaceAt(column * pixel, row * pixel);
-      heights.set(key, surface ? dot(surface.place, toSun) : -Infinity);
-    }
-    return Number(heights.get(key) <= dot(place, toSun) + shadowBiasTexels * Math.max(texelOf(sprite), pixel));
-  };
-}
-
-/** Returns a function that gives the linear colour at metres along the camera's right and up, or null. */
-function shadeBillboard(sprite, maps, level, camera, light, pixel) {
-  const { surfaceAt, toFrames } = aimBillboard(sprite, maps, level, camera);
-  if (sprite.shading !== "relit") {
-    const pictured = sideOf(sprite, sprite.views === "single" ? sprite.frames[0] : camera);
-    const gain = gainOf(pictured, app.state.content.light, sideOf(sprite, camera), light);
-    return (x, y) => surfaceAt(x, y)?.color.map((value, channel) => value * gain[channel]);
+  constructor(gl) {
+    this.gl = gl;
+    const side = Math.sqrt(lobeTable.length / 2);
+    this.lobes = this.newTexture(gl.LINEAR);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RG16F, side, side, 0, gl.RG, gl.FLOAT, Float32Array.from(lobeTable));
+    this.table = this.newTexture(gl.NEAREST);
+    this.cell = this.newTexture(gl.LINEAR);
+    // WebGL refuses to draw into a texture that is bound, so the shadow pass gets a second one.
+    [this.shadowMap, this.noShadowMap] = [shadowMapSide, 1].map((size) => {
+      const texture = this.newTexture(gl.LINEAR, { TEXTURE_COMPARE_MODE: gl.COMPARE_REF_TO_TEXTURE, TEXTURE_COMPARE_FUNC: gl.GEQUAL });
+      gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT32F, size, size);
+      return texture;
+    });
+    this.shadowTarget = gl.createFramebuffer();
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, this.shadowMap, 0);
+    gl.enable(gl.DEPTH_TEST);
+    gl.depthFunc(gl.ALWAYS);
+    gl.clearDepth(0);
   }
-  const turned = { ...light, toSun: toFrames(light.toSun) }, toCamera = toFrames(direction(camera));
-  const rounding = roundingVarianceOf(pageOf(sprite));
-  const meanShade = ownShade(sideOf(sprite, camera), light);
-  const sunShare = light.shadows && sprite.views !== "single" ? castShadow(sprite, maps, level, light, pixel) : null;
-  return (x, y) => {
-    const surface = surfaceAt(x, y);
-    return surface && relight(surface, turned, toCamera, rounding, sunShare ? sunShare(surface.place) * surface.exposure : meanShade);
-  };
+
+  newTexture(filter, others = {}) {
+    const { gl } = this, texture = gl.createTexture();
+    const usual = { TEXTURE_MIN_FILTER: filter, TEXTURE_MAG_FILTER: filter, TEXTURE_WRAP_S: gl.CLAMP_TO_EDGE, TEXTURE_WRAP_T: gl.CLAMP_TO_EDGE };
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    for (const [name, value] of Object.entries({ ...usual, ...others })) gl.texParameteri(gl.TEXTURE_2D, gl[name], value);
+    return texture;
+  }
+
+  /** levels has a map's pictures from the largest down. Those before firstLevel are not read. */
+  mapTexture(name, levels, firstLevel) {
+    const { gl } = this, [first] = levels, known = this.mapTextures.get(first) ?? this.mapTextures.set(first, {}).get(first);
+    if (!known[name]) {
+      known[name] = this.newTexture(gl.LINEAR, { TEXTURE_MIN_FILTER: gl.LINEAR_MIPMAP_LINEAR });
+      gl.texStorage2D(gl.TEXTURE_2D, levels.length, isColorSampler(name) ? gl.SRGB8_ALPHA8 : gl.RGBA8, first.width, first.height);
+      levels.forEach((bitmap, level) => gl.texSubImage2D(gl.TEXTURE_2D, level, 0, 0, gl.RGBA, gl.UNSIGNED_BYTE, bitmap));
+    }
+    gl.bindTexture(gl.TEXTURE_2D, known[name]);
+    gl.texParameterf(gl.TEXTURE_2D, gl.TEXTURE_MIN_LOD, firstLevel);
+    return known[name];
+  }
+
+  /** What the addon's page.gd and scene_facts.gd would set, and the scene's light. */
+  uniformsOf(sprite, maps, light) {
+    const { gl } = this, page = pageOf(sprite), baked = app.state.content.light, { table, cell } = tableOf(sprite, page, baked);
+    gl.bindTexture(gl.TEXTURE_2D, this.table);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, tableWidth, table.length / 4 / tableWidth, 0, gl.RGBA, gl.FLOAT, table);
+    gl.bindTexture(gl.TEXTURE_2D, this.cell);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA16F, cellWidth, cellHeight, 0, gl.RGBA, gl.FLOAT, cell);
+    const textures = Object.entries(maps).map(([name, levels]) => [`${name}_map`, this.mapTexture(`${name}_map`, levels, chosenLevel(page))]);
+    return {
+      material_map: this.lobes, emission_map: this.lobes, ...Object.fromEntries(textures),
+      has_material_map: "material" in maps, has_emission_map: "emission" in maps, has_impostors: sprite.views !== "single" && "depth" in maps,
+      table: this.table, side_cells: this.cell, side_texel_size: [1 / cellWidth, 1 / cellHeight], lobe_albedo: this.lobes,
+      page_size: [page.width, page.height], last_level: levelCount(page) - 1, level_bias: 0, msaa_margin: 0,
+      rounding_variance: page.coarseNormals ? 0.08 : (2 * Math.sqrt(3)) / 255,
+      baked_to_sun: direction(baked), baked_sun: baked.sun, baked_sky: baked.sky, baked_shadows: baked.shadows,
+      to_sun: light.shadows ? direction(light) : [0, 0, 0], sun_shadows: [Number(light.shadows), 1e9, 2e9],
+      scene_to_sun: direction(light), scene_sun: light.sun, scene_sky: light.sky,
+      IN_SHADOW_PASS: false, has_shadow_map: false, shadow_map: this.noShadowMap, to_shadow_map: new DOMMatrix(), shadow_bias_and_blur: [shadowBias, shadowBlur],
+    };
+  }
+
+  programFor(sprite, maps, uniforms) {
+    const lighting = maps.normal ? ["RELIT", maps.backlight && "BACKLIT"] : [sprite.sides && "FOLLOWS_LIGHT"];
+    const defines = [uniforms.has_impostors && "IMPOSTOR", ...lighting].filter(Boolean), key = String(defines);
+    return this.programs.get(key) ?? this.programs.set(key, compile(this.gl, defines, uniforms)).get(key);
+  }
+
+  /** Draws the billboard as the sun sees it, and returns the uniforms with which to look its shadow up. */
+  castShadow(sprite, light, program, uniforms) {
+    const { gl } = this, reach = Math.max(1.1 * Math.hypot(...halfSizeOf(sprite), texelOf(sprite)), (shadowTexel * shadowMapSide) / 2);
+    const view = placeCamera(light, centreOf(sprite), 0).inverse(), projection = new DOMMatrix().scale3d(1 / reach);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
+    gl.viewport(0, 0, shadowMapSide, shadowMapSide);
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+    program({ ...uniforms, IN_SHADOW_PASS: true, VIEW_MATRIX: view, PROJECTION_MATRIX: projection, VIEWPORT_SIZE: [shadowMapSide, shadowMapSide] });
+    const toMap = new DOMMatrix().translate(0.5, 0.5, 0.5).scale3d(0.5).multiply(projection).multiply(view);
+    return { has_shadow_map: true, shadow_map: this.shadowMap, to_shadow_map: toMap.multiply(uniforms.MAIN_CAM_INV_VIEW_MATRIX) };
+  }
+
+  draw(sprite, maps, camera, light, { left, top, pixel, count }, samples) {
+    const { gl } = this, centre = centreOf(sprite), distance = eyeDistanceOf(sprite), eye = placeCamera(camera, centre, distance);
+    const uniforms = { ...this.uniformsOf(sprite, maps, light), MAIN_CAM_INV_VIEW_MATRIX: eye, VIEW_MATRIX: eye.inverse(), VIEWPORT_SIZE: [count, count] };
+    const program = this.programFor(sprite, maps, uniforms);
+    // The other kinds have their model's own shadow in their sides, and look past their caster.
+    if (light.shadows && uniforms.has_impostors && maps.normal) Object.assign(uniforms, this.castShadow(sprite, light, program, uniforms));
+
+    // Each sample has a tile of its own, so that one read fetches them all.
+    const across = Math.sqrt(samples.length), side = across * count, [right, up] = axesOf(camera);
+    if (gl.canvas.width < side) gl.canvas.width = gl.canvas.height = side;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    const starts = samples.map(([x, y], i) => {
+      const tileX = (i % across) * count, tileY = Math.floor(i / across) * count;
+      const projection = perspectiveOf(left + (x - 0.5) * pixel - dot(centre, right), top - (y - 0.5) * pixel - dot(centre, up), count * pixel, distance);
+      gl.viewport(tileX, tileY, count, count);
+      program({ ...uniforms, PROJECTION_MATRIX: projection });
+      return 4 * (tileY * side + tileX);
+    });
+    const bytes = new Uint8Array(4 * side * side), image = new ImageData(count, count);
+    gl.readPixels(0, 0, side, side, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+    for (let at = 0; at < image.data.length; at++) {
+      const inTile = at + Math.floor(at / (4 * count)) * 4 * (side - count);
+      let sum = 0, alpha = 0;
+      for (const start of starts) (sum += bytes[start + inTile]), (alpha += bytes[(start + inTile) | 3]);
+      image.data[at] = at % 4 === 3 ? alpha / starts.length : (255 * sum) / alpha;
+    }
+    return image;
+  }
+}
+
+function showStoredInstead(why) {
+  whyStored = why;
+  byId("stored-only").textContent = `${why} So this page shows the stored pictures, without the game's light and perspective.`;
+  byId("stored-only").hidden = false;
+  byId("sun").hidden = true;
+}
+
+/** Whether the shaders can run. A context that the browser has taken away is replaced. */
+function canDraw() {
+  if (!whyStored && (!renderer || renderer.gl.isContextLost())) {
+    const gl = element("canvas").getContext("webgl2", { antialias: false, depth: false });
+    if (gl) renderer = new Renderer(gl);
+    else showStoredInstead("This browser has no WebGL 2, which the addon's shaders need.");
+  }
+  return !whyStored;
 }
 
 /**
- * Returns count × count pixels of a side of pixel metres, whose top left is at left and top. A pixel at the
- * silhouette's edge has four samples, as the model's edges are smooth too.
+ * Draws count × count pixels, each pixel metres wide, from left and top on the plane through the middle of the model,
+ * and passes them to show. Then it ends the canvas's being busy.
  */
-function drawBillboard(sprite, maps, level, camera, light, { left, top, pixel, count }) {
-  const colorAt = shadeBillboard(sprite, maps, level, camera, light, pixel), image = new ImageData(count, count);
-  const sample = (at, x, y) => colorAt(left + ((at % count) + x) * pixel, top - (Math.floor(at / count) + y) * pixel);
-  const middles = Array.from({ length: count * count }, (_, at) => sample(at, 0.5, 0.5));
-  const edgeSamples = [[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]];
-  middles.forEach((middle, at) => {
-    const isEdge = !middle !== !middles[at - 1] || !middle !== !middles[at + 1] || !middle !== !middles[at - count] || !middle !== !middles[at + count];
-    if (!isEdge && !middle) return;
-    const colors = isEdge ? edgeSamples.map(([x, y]) => sample(at, x, y)).filter(Boolean) : [middle];
-    for (let channel = 0; channel < 3; channel++) image.data[4 * at + channel] = srgbByte(colors.reduce((sum, color) => sum + color[channel] / colors.length, 0));
-    image.data[4 * at + 3] = isEdge ? (255 * colors.length) / edgeSamples.length : 255;
+function paintBillboard(canvas, sprite, grid, show) {
+  const page = pageOf(sprite);
+  paintWith(canvas, page.pictures, (maps) => {
+    try {
+      if (canDraw()) return show(renderer.draw(sprite, maps, cameraOf(sprite), chosenLight(), grid, byId("cutoff").checked ? oneSample : fourSamples));
+    } catch (error) {
+      if (!renderer.gl.isContextLost()) showStoredInstead(`This browser could not run the addon's shaders (${error.message.trim()}).`);
+    }
+    showDetail();
+    repaintAll();
   });
-  return image;
 }

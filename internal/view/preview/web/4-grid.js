@@ -96,6 +96,7 @@ function newCard(sprite, side) {
   const size = element("small", "faint");
   const button = element("button", "card", canvas,
     element("b", sprite.messages.length ? "warning" : "", sprite.caption), size, element("span", "badges", badges.filter(Boolean).join(" · ")));
+  if (sprite.expectedError) button.append(element("span", "badges expected", `${percentText(sprite.expectedError)} off`));
   button.id = `card ${sprite.key}`;
   button.title = sprite.id;
   button.style.width = `${side}px`;
@@ -103,7 +104,9 @@ function newCard(sprite, side) {
   button.onclick = () => select(sprite);
   const paint = () => {
     size.textContent = `${(sprite.kind === "icon" ? pixelsText : quadText)(frameOf(sprite))} · ${bytesText(sprite.videoMemory)}`;
-    paintSprite(canvas, side, sprite, chosenLevel(pageOf(sprite)), "pivot");
+    if (sprite.kind === "icon" || !canDraw()) return paintStored(canvas, side, sprite, chosenLevel(pageOf(sprite)), "pivot");
+    const view = viewOf(sprite), grid = gridOver(view, { pixel: Math.max(texelOf(sprite), view.side / side) });
+    paintBillboard(canvas, sprite, grid, (image) => paintInView(canvas, side, view, image, grid));
   };
   paint();
   return { button, side, paint };

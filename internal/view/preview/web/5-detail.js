@@ -9,6 +9,10 @@ function showDetail() {
   byId("detail").hidden = !sprite && !decisionOf(id) && messages.length === 0;
   byId("name").textContent = id;
   byId("reason").textContent = !sprite && decisionOf(id) ? `No billboard: ${decisionOf(id)}` : "";
+  const saved = app.sprites.find(({ key }) => key === app.savedKey && key !== app.selectedKey);
+  byId("saved").hidden = !saved;
+  byId("saved").textContent = `Show ${saved?.id}, which has just changed`;
+  byId("saved").onclick = () => selectAndFocus(saved);
   fill(byId("own-messages"), messages.map(messageItem));
   for (const part of ["picture", "stored", "facts"]) byId(part).hidden = !sprite;
   if (!sprite) return;
@@ -16,7 +20,8 @@ function showDetail() {
   const page = pageOf(sprite), large = byId("large"), isBillboard = sprite.kind === "billboard";
   for (const canvas of [large, byId("model")]) makeTurnable(canvas, sprite, isBillboard);
   byId("original").hidden = byId("flip").hidden = !isBillboard || !app.state.live;
-  byId("large-caption").textContent = isBillboard ? "Billboard" : "Icon";
+  byId("large-caption").textContent = !isBillboard ? "Icon" : canDraw() ? "Billboard" : "Stored picture";
+  if (!isBillboard) resizePair(null), (byId("whole").hidden = true);
   const levels = page.pictures.color.map(() => ({ canvas: element("canvas"), caption: element("figcaption") }));
   fill(byId("levels"), levels.map((level) => element("figure", "", level.canvas, level.caption)));
 
@@ -27,10 +32,10 @@ function showDetail() {
     const facts = factsOf(sprite, frame).filter(([, value]) => value);
     fill(byId("facts"), facts.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]));
     if (isBillboard) paintComparison(sprite);
-    else paintSprite(large, large.clientWidth, sprite, chosenLevel(page), null);
+    else paintStored(large, large.clientWidth, sprite, chosenLevel(page), null);
     levels.forEach((level, index) => {
       level.caption.textContent = `${index}: ${pixelsText(frame, index)}`;
-      paintSprite(level.canvas, level.canvas.clientWidth, sprite, index, index === 0 ? "outline" : null);
+      paintStored(level.canvas, level.canvas.clientWidth, sprite, index, index === 0 ? "outline" : null);
     });
   };
   detail = { sprite, paint };
@@ -44,11 +49,11 @@ function factsOf(sprite, { quad, cutoff, page }) {
   const isOptional = (path, sum) => sum === "missing" && path.endsWith(".import");
   const others = Object.entries(sprite.sources ?? {}).filter(([path, sum]) => path !== sprite.model && !isOptional(path, sum));
   return [
+    ["Expected error", sprite.expectedError && `${percentText(sprite.expectedError)} of the silhouette`],
     ["Model", sprite.model],
     ["Its box", `${box.join(" × ")} m`],
     ["Pivot", isBillboard && `${rounded(-quad[0])} m from the left, ${rounded(-quad[1])} m from the bottom`],
     ["Quality", sprite.quality],
-    ["Expected error", sprite.quality && `${(100 * (sprite.expectedError ?? 0)).toFixed(1)}% of the silhouette`],
     ["Kind", `${sprite.kind}, ${viewsText(sprite)}, ${sprite.shading}, ${app.pages[page].encoding}`],
     ["Switch at", isBillboard && `${rounded(sprite.distance)} m`],
     ["Size", isBillboard && decisionOf(sprite.id)],
@@ -57,4 +62,10 @@ function factsOf(sprite, { quad, cutoff, page }) {
     ["Video memory", `${bytesText(sprite.videoMemory)} on page ${page}`],
     ...others.map(([path, sum]) => [sum === "missing" ? "Missing" : "Uses", path]),
   ];
+}
+
+function viewsText(sprite) {
+  if (sprite.grid) return `${sprite.views}, ${sprite.grid} × ${sprite.grid}`;
+  if (sprite.rows) return `${count(sprite.frames.length, "view")} in rows of ${sprite.rows.join(", ")}`;
+  return count(sprite.frames.length, "view");
 }

@@ -63,12 +63,12 @@ function pageFigure(page, number) {
 
 function paintPage(canvas, page, mapName) {
   const level = Math.min(chosenLevel(page), page.pictures[mapName].length - 1);
-  paintWith(canvas, page, [mapName], level, (maps) => {
+  paintWith(canvas, { map: [page.pictures[mapName][level]] }, ({ map: [bitmap] }) => {
     const scale = canvas.clientWidth / page.width;
     const context = contextOf(canvas, page.width * scale, page.height * scale);
     context.imageSmoothingEnabled = scale * 2 ** level < 2;
     context.imageSmoothingQuality = "high";
-    context.drawImage(maps[mapName], 0, 0, page.width * scale, page.height * scale);
+    context.drawImage(bitmap, 0, 0, page.width * scale, page.height * scale);
     const outline = (sprites, color, width) => {
       context.beginPath();
       for (const sprite of sprites) {

@@ -19,18 +19,30 @@ function allMessages() {
   return [...notes, ...(app.state.messages ?? [])];
 }
 
-/** A search hides neither errors nor those notes. */
+/** Notes which messages are new with this state. */
+function ageMessages() {
+  app.states++;
+  app.messageAges = new Map(allMessages().map((message) => JSON.stringify(message)).map((key) => [key, app.messageAges.get(key) ?? app.states]));
+}
+
+/** The list shows two lines until the user opens it. So errors come first, then the newest, and then what the search finds. None is hidden. */
 function showMessages() {
-  const all = allMessages();
-  const found = all.filter((message) => isError(message) || app.leftOut.has(message.id) || matchesSearch(message.file, message.id, message.text));
+  const all = allMessages(), foundIds = new Set(app.found.map(({ id }) => id));
+  const age = (message) => app.messageAges.get(JSON.stringify(message));
+  const isMatch = (message) => matchesSearch(message.file, message.id, message.text) || foundIds.has(message.id);
   const counts = [["error", "failure"], ["warning", "warning"], ["info", "note"]]
     .map(([level, noun]) => [all.filter((message) => message.level === level).length, noun])
     .filter(([n]) => n > 0)
     .map(([n, noun]) => count(n, noun));
-  if (found.length < all.length) counts.push(`${all.length - found.length} hidden by the search`);
   byId("messages").hidden = all.length === 0;
   byId("message-count").textContent = counts.join(" · ");
-  fill(byId("message-list"), found.toSorted((a, b) => isError(b) - isError(a)).map(messageItem));
+  const ranked = all.map((message) => ({ message, error: isError(message), age: age(message), match: isMatch(message) }));
+  fill(byId("message-list"), ranked.sort((a, b) => b.error - a.error || b.age - a.age || b.match - a.match).map(({ message }) => messageItem(message)));
+  byId("message-list").scrollTop = 0;
+}
+
+function toggleMessages() {
+  byId("message-count").ariaExpanded = String(byId("messages").classList.toggle("open"));
 }
 
 function definitionsWithoutBillboard() {

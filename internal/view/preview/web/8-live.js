@@ -4,8 +4,13 @@
  */
 function followBakes() {
   const tabs = new BroadcastChannel("bakes");
-  let shown = byId("state").textContent, isListening = false, isLive = false;
+  let shown = byId("state").textContent, isListening = false, isLive = null;
   const hear = (news) => {
+    // What the page asked for while the server was away, it has to ask for again.
+    if (news.isLive && isLive === false) {
+      model = null;
+      repaintAll();
+    }
     isLive = news.isLive;
     byId("connection").textContent = isLive ? "● Live" : "○ bakeatlas has stopped";
     if (news.state !== shown) show(JSON.parse((shown = news.state)));

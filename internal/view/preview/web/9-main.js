@@ -1,7 +1,12 @@
-const isFound = (sprite) => matchesSearch(sprite.id, sprite.model, sprite.kind);
+const isFound = (sprite) => matchesSearch(sprite.id, sprite.model, sprite.kind, ...sprite.messages.flatMap(({ file, text }) => [file, text]));
+
+function findSprites() {
+  const found = app.sprites.filter(isFound);
+  return chosen("order") === "worst" ? found.sort((a, b) => (b.expectedError ?? -1) - (a.expectedError ?? -1)) : found;
+}
 
 function applySearch() {
-  app.found = app.sprites.filter(isFound);
+  app.found = findSprites();
   let emptyText = app.sprites.length ? "Nothing matches the search." : "The cache has no billboards or icons.";
   if (!app.state.content) emptyText = app.state.failure ? "Nothing is baked yet." : "Waiting for the first bake…";
   byId("empty").textContent = emptyText;
@@ -19,6 +24,13 @@ function select(sprite) {
   if (isNarrow()) byId("detail").focus();
 }
 
+/** The picture takes the keyboard, so that F and the arrows work at once. */
+function selectAndFocus(sprite) {
+  select(sprite);
+  revealSelection();
+  byId("large").focus({ preventScroll: true });
+}
+
 function closeDetail() {
   const hadFocus = byId("detail").contains(document.activeElement);
   choose(null);
@@ -28,6 +40,7 @@ function closeDetail() {
 function choose(key) {
   app.selectedKey = key;
   app.isChosen = key !== null;
+  app.savedKey = null;
   remember();
   showDetail();
   layOutGrid();
@@ -36,11 +49,10 @@ function choose(key) {
 
 /** Enter in the search selects the only match or the exact one, and else goes to the first. */
 function submitSearch() {
-  const text = byId("search").value.trim().toLowerCase();
+  const text = searchText();
   const isOnly = app.found.every(({ id }) => id === app.found[0].id);
   const match = isOnly ? app.found[0] : app.found.find(({ id }) => id.toLowerCase() === text || id.toLowerCase().endsWith(`.${text}`));
-  select(match);
-  if (match) revealSelection();
+  if (match) selectAndFocus(match);
   else revealCard(0)?.focus();
 }
 
@@ -50,9 +62,10 @@ function revealSelection() {
   revealOnPage();
 }
 
-/** The address holds the search, the selection and the view, so that a reload or a link keeps them. */
+/** The address holds the search, the order, the selection and the view, so that a reload or a link keeps them. */
 function remember() {
   const kept = { search: byId("search").value, selected: app.isChosen && app.selectedKey, view: chosen("tab") === "pages" && "pages" };
+  if (chosen("order") === "worst") kept.order = "worst";
   history.replaceState(null, "", `#${new URLSearchParams(Object.entries(kept).filter(([, value]) => value))}`);
 }
 
@@ -62,6 +75,8 @@ function recall() {
   app.selectedKey = kept.get("selected");
   app.isChosen = kept.has("selected");
   document.querySelector(`[name=tab][value=${kept.get("view") === "pages" ? "pages" : "sprites"}]`).checked = true;
+  document.querySelector(`[name=order][value=${kept.get("order") === "worst" ? "worst" : "name"}]`).checked = true;
+  applyChoices();
 }
 
 function repaintPages() {
@@ -96,17 +111,12 @@ function showHeader() {
   const levels = Math.max(1, ...app.pages.map(levelCount));
   fill(level, Array.from({ length: levels }, (_, index) => element("option", "", String(index))));
   level.value = Math.min(wanted, levels - 1);
-  if (app.sunMoved) return;
-  byId("sun-yaw").value = content.light.yaw - 360 * Math.round(content.light.yaw / 360);
-  byId("sun-pitch").value = content.light.pitch;
-  byId("shadows").checked = content.light.shadows;
+  showSun();
 }
 
 /** Shows a new state, and keeps the search, the selection, the focus, the cameras and the scroll position. */
 function show(state) {
-  const previous = new Map(app.sprites.map((sprite) => [sprite.key, JSON.stringify(sprite.sources)]));
   const hadContent = app.state?.content, hadNone = new Set(definitionsWithoutBillboard());
-  const known = new Set((app.state ? allMessages() : []).map((message) => JSON.stringify(message)));
   const messages = Map.groupBy(state.messages ?? [], ({ id }) => id);
   app.state = state;
   app.pages = state.content?.pages ?? [];
@@ -114,18 +124,20 @@ function show(state) {
   app.sprites = (state.content?.sprites ?? []).map((sprite) => ({ ...sprite, key: `${sprite.kind} ${sprite.id}`, messages: messages.get(sprite.id) ?? [] }));
   app.leftOut = new Set(definitionsWithoutBillboard().filter((id) => app.leftOut.has(id) || (hadContent && !hadNone.has(id))));
 
-  // What the user has just saved is what they want to see, unless the panel would cover all else.
-  const changed = app.sprites.filter((sprite) => previous.get(sprite.key) !== JSON.stringify(sprite.sources) && isFound(sprite));
-  const stays = app.isChosen || isNarrow() || changed.some(({ key }) => key === app.selectedKey);
-  if (!stays) app.selectedKey = changed[0]?.key ?? app.selectedKey;
+  ageMessages();
+
+  // What the user has just saved is what they want to see, unless they have chosen otherwise or the panel would cover all else.
+  const updated = new Set(state.updated), found = findSprites(), isUpdated = ({ id }) => updated.has(id);
+  const changed = hadContent ? [...found.filter(isUpdated), ...app.sprites.filter(isUpdated)] : found;
+  const saved = changed.some(({ key }) => key === app.selectedKey) ? null : changed[0];
+  if (saved && !app.isChosen && !isNarrow()) app.selectedKey = saved.key;
+  app.savedKey = hadContent ? saved?.key : null;
 
   keepPictures(app.pages);
   captionSprites();
   showHeader();
   showFailure(state.failure && `The last bake failed: ${state.failure}`);
-  byId("sun").hidden = !app.sprites.some(({ kind }) => kind === "billboard");
-  const isNews = (message) => !known.has(JSON.stringify(message)) && (message.level !== "info" || app.leftOut.has(message.id));
-  if (allMessages().some(isNews)) byId("messages").open = true;
+  byId("sun").hidden = whyStored || !app.sprites.some(({ kind }) => kind === "billboard");
   showPages();
   showDetail();
   applySearch();
@@ -145,7 +157,6 @@ function repaintAll() {
 
 // A module runs once the document is parsed, so the pictures that follow it in the file are there.
 recall();
-applyChoices();
 show(JSON.parse(byId("state").textContent));
 if (app.isChosen) revealSelection();
 if (app.state.live) followBakes();
@@ -153,11 +164,28 @@ if (app.state.live) followBakes();
 for (const input of document.getElementsByName("ground")) input.oninput = applyChoices;
 for (const input of document.getElementsByName("tab")) {
   input.oninput = () => {
+    if (isNarrow()) closeDetail();
     applyChoices();
     remember();
     revealSelection();
   };
 }
+for (const input of document.getElementsByName("order")) {
+  input.oninput = () => {
+    byId("scroller").scrollTop = 0;
+    applySearch();
+    // The worst billboard is what the user has asked for, so the panel shows it too.
+    if (isNarrow()) closeDetail();
+    else if (input.value === "worst") select(app.found[0]);
+    remember();
+  };
+}
+window.onhashchange = () => {
+  recall();
+  showDetail();
+  applySearch();
+  revealSelection();
+};
 for (const id of ["level", "pivot", "cutoff"]) byId(id).oninput = repaintAll;
 byId("search").oninput = () => {
   byId("scroller").scrollTop = 0;
@@ -173,17 +201,17 @@ byId("search").onkeydown = (event) => {
 };
 byId("grid").onkeydown = moveCursor;
 byId("flip").onclick = flip;
+byId("whole").onclick = toggleWhole;
+byId("pair").addEventListener("scroll", scrollPairWith, true);
+byId("message-count").onclick = toggleMessages;
 byId("shut").onclick = closeDetail;
 document.onkeydown = (event) => {
   if (event.target === byId("search") || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "Escape") closeDetail();
   if (event.key.toLowerCase() === "f") flip();
 };
-byId("sun").oninput = () => {
-  app.sunMoved = true;
-  noteMovement();
-  repaintSoon(...spritesOnScreen());
-};
+byId("sun").oninput = () => moveSun(true);
+byId("sun-reset").onclick = () => moveSun(false);
 byId("scroller").onscroll = layOutGrid;
 new ResizeObserver(layOutGrid).observe(byId("scroller"));
 window.onresize = repaintAll;
