@@ -1,6 +1,6 @@
 // The panel's pictures of a billboard: as the addon draws it, and beside it the model, which the server draws.
 
-/** Bounds the side of the billboard's picture, which is drawn four times for its smooth edges. */
+/** As in the server's pictures. */
 const mostPixels = 2048;
 
 /** The model's last picture, with the sprite and the query that it answers, and whether another is on its way. */

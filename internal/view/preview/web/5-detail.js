@@ -21,7 +21,10 @@ function showDetail() {
   for (const canvas of [large, byId("model")]) makeTurnable(canvas, sprite, isBillboard);
   byId("original").hidden = byId("flip").hidden = !isBillboard || !app.state.live;
   byId("large-caption").textContent = !isBillboard ? "Icon" : canDraw() ? "Billboard" : "Stored picture";
-  if (!isBillboard) resizePair(null), (byId("whole").hidden = true);
+  if (!isBillboard) {
+    byId("whole").hidden = true;
+    resizePair(null);
+  }
   const levels = page.pictures.color.map(() => ({ canvas: element("canvas"), caption: element("figcaption") }));
   fill(byId("levels"), levels.map((level) => element("figure", "", level.canvas, level.caption)));
 
