@@ -25,7 +25,7 @@ func compileInAGame(t *testing.T, project godottest.Project) {
 	t.Helper()
 	files := map[string]string{"Usings.cs": "global using Godot;"}
 	paths, _ := filepath.Glob("Bakeatlas/*.cs")
-	for _, path := range append(paths, "Game/GodotChunk.cs", "../docs/csharp.md") {
+	for _, path := range append(paths, "Game/GodotChunk.cs", "../docs/guides/csharp.md") {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

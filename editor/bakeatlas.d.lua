@@ -79,7 +79,7 @@ def = {}
 ---Valid until onBake returns, as is everything that it gives.
 ---@class bakeatlas.Stage
 ---@field get_object fun(self: bakeatlas.Stage, name: string): bakeatlas.Object? The first object of that name, or nil.
----@field objects fun(self: bakeatlas.Stage): bakeatlas.Object[] Every object, each before its children.
+---@field objects fun(self: bakeatlas.Stage): bakeatlas.Object[] Every object, each before its children. A loop over it without ipairs skips those that were removed meanwhile.
 ---@field get_material fun(self: bakeatlas.Stage, name: string): bakeatlas.Material? The first material of that name, or nil.
 ---@field materials fun(self: bakeatlas.Stage): bakeatlas.Material[] Every material, in the order of first use.
 
@@ -87,13 +87,13 @@ def = {}
 ---@class bakeatlas.Material
 ---@field name string Read only.
 ---@field color bakeatlas.RGBA|bakeatlas.Color Multiplies the texture. Setting it keeps the alpha unless one is given.
----@field texture string? The path of the base colour's image, or nil for none. An image inside the model reads as "embedded:...".
----@field cutoff number? The alpha below which the surface is cut away, from 0 to 1, or nil if it is not cut.
+---@field texture string? The path of the base colour's image, or nil for none. A new one is read with the old one's scale, wrapping and filter. An image inside the model reads as "embedded:...".
+---@field cutoff number? The alpha below which the surface is cut away, from 0 to 1, or nil if it is not cut. A number also turns an opaque or blended material into a cut one.
 ---@field double_sided boolean
----@field roughness number From 0 to 1.
----@field metallic number From 0 to 1.
+---@field roughness number From 0 to 1. It multiplies the material's map.
+---@field metallic number From 0 to 1. It multiplies the material's map.
 
----Linear, with straight alpha.
+---Linear, with straight alpha. r, g and b go from 0 to 16. A colour can also be set to {r, g, b, a}.
 ---@class bakeatlas.RGBA
 ---@field r number
 ---@field g number

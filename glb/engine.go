@@ -1,7 +1,7 @@
 package glb
 
 // This file holds every rule by which Godot 4.6 parts from the glTF specification, and by which we follow
-// it. docs/models.md lists them, and the integration tests hold them against the engine.
+// it. docs/reference/models.md lists the common ones, and the integration tests hold them all against the engine.
 
 import (
 	"image"

@@ -8,9 +8,9 @@ import (
 	"testing"
 )
 
-// TestTheREADMEShowsWhatABakeGives stands the billboards on one line by their pivots. Automatic sizes
+// TestTheManualShowsWhatABakeGives stands the billboards on one line by their pivots. Automatic sizes
 // give them all one scale, so no pixel is resampled.
-func TestTheREADMEShowsWhatABakeGives(t *testing.T) {
+func TestTheManualShowsWhatABakeGives(t *testing.T) {
 	const width, height, groundY = 1600, 520, 480
 	c := bakeSample(t, "auto = { distance = 18 }", `
 		for _, object in pairs(def.object) do object.spawn = nil end

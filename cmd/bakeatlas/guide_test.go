@@ -4,6 +4,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ import (
 // each line of a text block must be a whole line of what the block before it printed.
 func TestTheModdingGuideWorksAsWritten(t *testing.T) {
 	t.Parallel()
-	guide, err := os.ReadFile("../../docs/modding.md")
+	guide, err := os.ReadFile("../../docs/start/modding.md")
 	must(t, err)
 	w := newWorkspace(t, files{
 		"mymod/models/birch.glb": model(cardNode("birch", unlit(green())), gltftest.Part("collider", gltftest.Quad(1, 0, 2, 1, unlit(red())))),
@@ -43,6 +44,42 @@ func TestTheModdingGuideWorksAsWritten(t *testing.T) {
 	}
 	if !strings.Contains(string(w.read("mymod.html")), "object.birch") {
 		t.Error("the page lacks the mod's billboard")
+	}
+}
+
+// A Lua block is saved in the sample game under the name in its first line, and a JSON block is given to --definitions.
+// check runs their hooks and gives their warnings as a bake does, without the time that drawing takes.
+func TestTheManualsDefinitionsGiveNoWarning(t *testing.T) {
+	t.Parallel()
+	pages, _ := filepath.Glob("../../docs/*/*.md")
+	checked := 0
+	for _, page := range pages {
+		// The modding guide has a test of its own, and the cache's manifest is no input.
+		if slices.Contains([]string{"modding.md", "cache-format.md"}, filepath.Base(page)) {
+			continue
+		}
+		text, err := os.ReadFile(page)
+		must(t, err)
+		for _, block := range regexp.MustCompile("(?s)```(lua|json)\n\\s*(.*?)```").FindAllStringSubmatch(string(text), -1) {
+			title, _, _ := strings.Cut(block[2], "\n")
+			name, line := strings.TrimPrefix(title, "-- "), "bakeatlas check game"
+			if block[1] == "json" {
+				name, line = "handed.json", line+" --definitions game/handed.json"
+			}
+			if name == title {
+				t.Fatalf("%s: a Lua block does not start with the name of its file", page)
+			}
+			w := newWorkspace(t, nil)
+			must(t, os.CopyFS(w.path("game"), os.DirFS("../../testdata/game")))
+			w.write(files{"game/" + name: block[2]})
+			if said := w.typeIn([]string{line}); strings.Contains(said, "warning:") || strings.Contains(said, "error:") {
+				t.Errorf("%s: %s:\n%s", page, name, said)
+			}
+			checked++
+		}
+	}
+	if checked == 0 {
+		t.Error("the manual has no definitions")
 	}
 }
 

@@ -1,5 +1,5 @@
 // Bakeatlas turns a game's Lua definitions and glTF models into one cache of billboards and icons,
-// and keeps it up to date. Run "bakeatlas --help", or see docs/command.md.
+// and keeps it up to date. Run "bakeatlas --help", or see docs/reference/command.md.
 package main
 
 import (

@@ -12,7 +12,7 @@ using System.Numerics;
 /// </summary>
 public sealed class Sides
 {
-    // docs/cache-format.md gives the layout and the formulas.
+    // docs/reference/cache-format.md gives the layout and the formulas.
     private const int Yaws = 8, YawStep = 45, Pitches = 4, PitchStep = 30, HeaderBytes = 16, SideBytes = 36;
     private const int Open = 0, Shadowed = 8, LastOpen = 16, LastShadowed = 17, Color = 20, Mirror = 23, Glow = 24, Bulge = 27;
     private const int Width = 28, Height = 31, Origin = 32;

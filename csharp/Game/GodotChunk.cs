@@ -10,7 +10,7 @@ using Godot;
 /// <param name="Billboard">Null if it keeps its model at any distance.</param>
 public sealed record GodotKind(Mesh Mesh, Billboard? Billboard)
 {
-    /// <summary>Asks the addon's atlas, so the cache is not read again.</summary>
+    /// <summary>Asks the addon's atlas, so the cache is not read again. It waits unless the atlas has sent its loaded signal.</summary>
     public static GodotKind Find(GodotObject atlas, string id, Mesh mesh)
     {
         if (!atlas.Call("has_billboard", id).AsBool())

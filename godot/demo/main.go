@@ -1,6 +1,9 @@
 // Command demo builds bakeatlas and starts the Godot demo with it. Run it from the clone's root:
 //
-//	go run ./godot/demo [--objects=N] [--measure] [--against-low] [--screenshot=FILE.png] [-- GODOT'S OPTIONS]
+//	go run ./godot/demo [--objects=N] [--settings=FILE] [--measure] [--against-low] [--screenshot=FILE.png] [-- GODOT'S OPTIONS]
+//
+// --measure prints the mean frame time of the opening view in each mode, and --against-low compares billboards with those
+// of quality "low". Both belong on a real graphics card: a software renderer pays far more for a billboard's pixels.
 //
 // Godot is $GODOT, or godot on the PATH.
 package main

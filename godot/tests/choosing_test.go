@@ -12,7 +12,7 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/testing/godottest"
 )
 
-// illustrateQualities takes the picture of docs/choosing.md: in each row a model, and then each quality's billboard.
+// illustrateQualities takes the picture of docs/guides/quality.md: in each row a model, and then each quality's billboard.
 func illustrateQualities(t *testing.T) {
 	s := &scene{renderer: godottest.ForwardPlus, game: bakeSample(t, "return {}", `
 		for _, name in ipairs({ "palm1", "oak", "hut" }) do

@@ -45,7 +45,7 @@ func SpacingOf(views []raster.View) Spacing {
 // Error predicts 1 minus the intersection over union of the silhouettes of model and impostor, averaged over a player's
 // directions. size is the impostor's, and onScreen is the model's Longest at the switch distance, both in pixels.
 func (p Profile) Error(views Spacing, size int, onScreen float64) float64 {
-	// The factors are fitted to the engine's pictures, as docs/choosing.md describes.
+	// The factors are a least-squares fit to the engine's errors for 187 game models, each with two layouts and sizes picked at random.
 	texelInPixels, edge := onScreen/float64(size), p.Edge*trialSize/float64(size)
 	ofSize := float64(0.088*edge*texelInPixels) + float64(p.Fine*(0.19+float64(0.16*texelInPixels)))
 	ofViews := (float64(0.23*p.Edge) + float64(0.175*p.Hidden)) * views.Degrees / (2 * trialStep)

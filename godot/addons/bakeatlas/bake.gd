@@ -3,7 +3,8 @@ extends SceneTree
 ##
 ##     godot --path GAME -s addons/bakeatlas/bake.gd [-- [--game FOLDER] FLAGS OF THE BAKER]
 ##
-## --game names the folder of the Lua, if that is not the project's.
+## --game names the folder of the Lua, if that is not the project's. Relative paths start at the project, which is
+## imported first if it has to be.
 ## It uses no class by its global name, because a fresh checkout has not registered those yet.
 
 const Autoloads := preload("baking/autoloads.gd")

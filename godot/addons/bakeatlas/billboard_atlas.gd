@@ -10,10 +10,15 @@
 ## The file is read at once and closed, so a bake can replace it. Its manifest and pages are then loaded in the background,
 ## and a member that needs one of them sooner waits for just that. What an atlas has made stays valid
 ## for as long as it is in use, except for RIDs, which live as long as the atlas.
+##
+## Loading goes on only while the scene tree's frames do, and stops if the atlas is dropped. The file stays in memory until
+## its last page has loaded. Compressed pages are decoded if the graphics card cannot read them.
 class_name BillboardAtlas
 extends RefCounted
 
 ## Sent once, in a later frame than the one that opened the atlas, when no member waits any more. Also after a failure.
+## Await it in the frame that opened the atlas. If nothing awaits it and the game draws a page at once, shaders are no longer
+## compiled ahead. A [BillboardForest] needs no waiting: its objects appear as their pages become ready.
 signal loaded
 
 const CacheFile := preload("drawing/cache/cache_file.gd")
@@ -41,6 +46,7 @@ var error_message: String:
 	get: return _contents.get_file().error_message
 ## Whether billboards with baked light take their brightness and colour from the scene's lights. If
 ## not, they are as they were baked, times [member tint]. Relit ones always follow the scene.
+## Set it right after opening, because a later change compiles shaders in the next frame.
 var follows_light := true:
 	set(value):
 		follows_light = value
@@ -75,6 +81,7 @@ static func open(cache_path: String) -> BillboardAtlas:
 
 
 ## As [method open], but even the file is read later. Await [signal loaded], or ask [method is_ready].
+## If a bake replaces the file before it is read, the atlas is that of the new file.
 static func open_in_background(cache_path: String) -> BillboardAtlas:
 	var atlas := BillboardAtlas.new(cache_path)
 	BillboardWorld._state.atlases.put(CacheFile.identify(cache_path), atlas)
@@ -85,6 +92,7 @@ static func open_in_background(cache_path: String) -> BillboardAtlas:
 
 ## Await this before you give a viewport another MSAA, and no frame waits for the pipelines that it needs. It
 ## changes the project setting for MSAA, for which Forward+ compiles ahead, so the scene's other materials gain too.
+## Also await it at start-up if a viewport's MSAA differs from the project's.
 static func prepare_msaa(mode: Viewport.MSAA) -> Signal:
 	BillboardWorld._state.pipelines.prepare_msaa(mode)
 	return BillboardWorld._state.pipelines.msaa_prepared
@@ -113,10 +121,12 @@ func get_icon_ids() -> PackedStringArray:
 	return PackedStringArray(_icons.keys())
 
 
+## Whether a definition has a billboard.
 func has_billboard(id: String) -> bool:
 	return _entries.has(id)
 
 
+## Whether a definition has an icon.
 func has_icon(id: String) -> bool:
 	return _icons.has(id)
 
@@ -179,6 +189,7 @@ func get_icon(id: String) -> Texture2D:
 	return icon
 
 
+## The number of pages. One MultiMesh draws the billboards of one page.
 func get_page_count() -> int:
 	return _contents.get_file().pages.size()
 

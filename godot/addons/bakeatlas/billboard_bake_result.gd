@@ -20,7 +20,9 @@ var cache_path: String
 var changed: PackedStringArray
 ## What was drawn anew.
 var baked: PackedStringArray
+## What had a picture, and no longer asks for one.
 var removed: PackedStringArray
+## What did not get the picture that it asks for. It may still have the one that the game came with.
 var failed: PackedStringArray
 ## Warnings and failures, each as "file:line: definition: text". They can quote mods: show them as
 ## plain text.

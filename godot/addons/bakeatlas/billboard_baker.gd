@@ -11,6 +11,7 @@ extends Node
 ## [/codeblock]
 ## The defaults suit both a project and an exported game. Leaving the tree ends the bake.
 
+## Says how many of the models that need work are done.
 signal progress(done: int, total: int)
 ## Sent once for each [method start] that returned true, and never from inside that call.
 signal finished(result: BillboardBakeResult)
@@ -30,7 +31,7 @@ const _MAX_MOD_ARGUMENTS: int = 32
 
 ## The file to write.
 @export var cache: String = "user://billboards.cache"
-## A Lua file whose settings override the game's, such as a low-end profile.
+## A Lua file whose settings override the game's, such as a low-end profile. It may be in the pack.
 @export var settings: String
 ## Rebuilds everything, whatever the old cache holds.
 @export var force: bool
@@ -38,7 +39,8 @@ const _MAX_MOD_ARGUMENTS: int = 32
 @export var jobs: int
 ## The folder of bakeatlas.lua and the definitions, if it is not the game's own.
 @export var game_folder: String
-## The pack that holds res://, if an exported game does not have it in the usual place.
+## The pack that holds res://, if an exported game does not have it in the usual place, as with --main-pack.
+## A relative path starts at the executable's folder.
 @export var pack: String
 ## The patch and DLC packs that the game has loaded over res://, in load order.
 @export var patches: PackedStringArray

@@ -10,6 +10,13 @@
 ## [/codeblock]
 ## The engine makes the switch, so nothing has to be called each frame. The chunk is drawn for as
 ## long as a reference to it is kept.
+##
+## A chunk switches when its nearest object can no longer be closer than [method BillboardEntry.get_switch_distance], for
+## the largest object of its definition. Definitions with similar distances switch together, at the greatest. All its
+## billboards are one draw call for each page, and two while some of them may be impostors. An edit touches only its own
+## object, unless a MultiMesh has to grow or a definition comes or goes.
+##
+## Several threads may build chunks from one atlas at once, but one chunk belongs to one thread at a time.
 @tool
 class_name BillboardChunk
 extends RefCounted
@@ -28,13 +35,14 @@ const Zoom := preload("drawing/zoom.gd")
 ## Takes effect at the next [method build].
 var mode := Mode.MIXED
 ## Above 0, each object cross-fades over this many metres, in place of the chunk's switch. Takes effect
-## at the next [method build].
+## at the next [method build]. A model's [ShaderMaterial] does not fade, and stays until the chunk's billboards are whole.
 var fade_length := 0.0
 ## Takes effect at the next [method build].
 var cast_shadows := true
 ## The render layers, as [member VisualInstance3D.layers]. They take effect at the next [method build].
 var layers := 1
 ## Multiplies the distances of the switch and [member far_distance]. See [method get_distance_scale].
+## With fades, a change writes the billboards again and copies meshes, so set it once for each zoom and not in every frame.
 var distance_scale := 1.0:
 	set(value):
 		if value != distance_scale:
@@ -47,6 +55,7 @@ var lod_bias := 1.0:
 		lod_bias = value
 		_refresh()
 ## Above 0, small things fade out from this distance on, and are gone a fifth farther.
+## This includes models that are too small to have a billboard. One with a [ShaderMaterial] disappears without a fade.
 var far_distance := 0.0:
 	set(value):
 		far_distance = value
@@ -140,7 +149,8 @@ func get_object_transform(handle: int) -> Transform3D:
 
 
 ## Multiplies the model and the billboard, as [member BaseMaterial3D.albedo_color] would. Alpha is
-## ignored. A model's [ShaderMaterial] gets it in COLOR.
+## ignored. A model's [ShaderMaterial] gets it in COLOR, times the vertex's colour. Standard materials are copied when their
+## definition first gets a colour, so later changes to them do not show.
 func set_object_color(handle: int, color: Color) -> void:
 	if not _require(handle):
 		return

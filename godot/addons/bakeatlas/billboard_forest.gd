@@ -10,7 +10,15 @@
 ## forest.remove_object(palms[3])
 ## [/codeblock]
 ## Far objects are merged into few draw calls. The work is spread over frames, and what is near a camera comes first.
-## Use it from the main thread.
+## It goes on while the game is paused. Use the forest from the main thread.
+##
+## Each object switches by itself, at [method BillboardEntry.get_switch_distance] for its scale, and without a cross-fade.
+## With several cameras, it is a model if any of them needs that. An orthographic camera keeps a model only if it is in
+## or near the picture, and its billboard would be blurred at that zoom.
+##
+## To notice a move, the forest gives each placed mesh an internal child. That child is not saved or duplicated, and
+## [method Node.find_children] lists it only if its [code]owned[/code] is false. A placed MultiMesh is read within one
+## frame, and again whenever it is hidden, shown or moved.
 @tool
 class_name BillboardForest
 extends Node3D
@@ -27,10 +35,15 @@ const Plan := preload("drawing/forest/plan.gd")
 		if is_instance_valid(camera):
 			return camera
 		return get_viewport().get_camera_3d() if is_inside_tree() and not Engine.is_editor_hint() else null
+## Whether objects are models near and billboards far, or one of the two at any distance.
 @export var mode := BillboardChunk.Mode.MIXED
+## Whether the objects that the forest draws cast shadows.
 @export var cast_shadows := true
+## The render layers of the objects that a script adds. The nodes below the forest keep their own.
 @export_flags_3d_render var layers := 1
 ## Multiplies the distances of the switch and [member far_distance]. Each camera's lens and screen count already.
+## If the settings have another auto.screenHeight or auto.fov, set it to what [method BillboardChunk.get_distance_scale]
+## gives with those two, divided by what it gives without them.
 @export var distance_scale := 1.0
 ## Multiplies the detail of the models, as [member BillboardChunk.lod_bias].
 @export var lod_bias := 1.0

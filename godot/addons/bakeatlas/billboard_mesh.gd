@@ -2,6 +2,7 @@
 ##
 ## It is saved as the cache's path and the id, and made again when it is loaded. It follows the newest
 ## atlas of that file, so a rebake or a mod's swap shows without any change to the scene.
+## It changes when the game opens that file again, when a [BillboardBaker] finishes, and when the editor gets the focus back.
 @tool
 class_name BillboardMesh
 extends ArrayMesh
@@ -18,6 +19,7 @@ const Page := preload("drawing/page.gd")
 		id = value
 		_reload()
 ## Whether a MultiMesh's colour multiplies it. Turn it off beside a model that ignores that colour.
+## The colour is linear in Forward+. In Compatibility it is sRGB, and must have an alpha of 1.
 @export var takes_color := true:
 	set(value):
 		takes_color = value

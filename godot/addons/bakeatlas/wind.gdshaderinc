@@ -9,6 +9,7 @@
 uniform vec3 billboard_wind = vec3(0.0);
 uniform float billboard_wind_period = 4.0;
 // The addon sets this in its copies of a near model's materials: where the object stands in the mesh's space, and its sway.
+// A game can set it in a material of its own, whose mesh does not stand on its origin or should sway more or less.
 uniform vec4 billboard_lean = vec4(0.0, 0.0, 0.0, 1.0);
 
 // How far a point moves in the world, from where its object stands and its height above that. The lean

@@ -67,7 +67,7 @@ func TestTheAnnotationsAndTheManualHaveExactlyTheFieldsThatAreRead(t *testing.T)
 	}
 	equal(t, read, annotatedFields(t))
 
-	codeInManual := strings.Join(regexp.MustCompile("`[^`\n]+`").FindAllString(readFile(t, "../../../docs/definitions.md"), -1), "")
+	codeInManual := strings.Join(regexp.MustCompile("`[^`\n]+`").FindAllString(readFile(t, "../../../docs/reference/definitions.md"), -1), "")
 	for class, fields := range read {
 		for _, field := range fields {
 			if !regexp.MustCompile("[`.:{ ]" + field + "[`(. ]").MatchString(codeInManual) {

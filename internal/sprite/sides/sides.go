@@ -1,6 +1,6 @@
 // Package sides holds how a model looks from each side: the shape of its silhouette, and how its mean colour responds
 // to light. With that a shader adapts an impostor to views and lights that were not baked. A Table packs into a small
-// texture. docs/cache-format.md gives the layout and the formulas.
+// texture. docs/reference/cache-format.md gives the layout and the formulas.
 package sides
 
 import (

@@ -1,11 +1,20 @@
 // The standard material's light, averaged over normals of which only the mean is known.
-// docs/drawing.md derives it.
+//
+// A texel of a crown covers many leaves. Lighting it by their mean normal, made unit length, would be too bright towards
+// the sun and too dark away from it. So the normal map keeps the mean m as it is, and its length r says how much the
+// normals differ, as in Toksvig's "Mipmapping Normal Maps" (2004). They are taken to follow a von Mises-Fisher
+// distribution, whose concentration is close to k = r (3 - r^2) / (1 - r^2).
 
 uniform sampler2D lobe_albedo : filter_linear, repeat_disable;
 // What rounding can take off a unit normal's squared length in the page's map.
 uniform float rounding_variance;
 
 // The mean of max(0, n.direction), for normals whose mean is m.
+//
+// The normals' variance is 1 - r^2, of which r / k lies along each axis across m, and the rest along m. So the cosine has
+// the mean u = m.direction and the variance (1 - r^2) (1 - u^2) / (3 - r^2). It is taken as uniform within h of u, where h
+// is the root of three times that variance. This is exact for a flat surface, and for normals in all directions, where it
+// gives 1/4. It replaces both cosines in the engine's Burley term.
 float mean_cosine(vec3 m, vec3 direction) {
 	float mean = dot(m, direction);
 	float squared = dot(m, m);
@@ -24,8 +33,8 @@ float burley(float n_dot_l, float n_dot_v, float l_dot_h, float roughness) {
 	return (1.0 + grazing * schlick(n_dot_v)) * (1.0 + grazing * schlick(n_dot_l)) * n_dot_l / PI;
 }
 
-// The spread of the normals widens the lobe. Masking and cosines belong to the normals that glint,
-// which lie nearer to the halfway vector than their mean does.
+// The spread of the normals widens the lobe: slopes add their variances, so alpha^2 grows by 2 / k.
+// Masking and cosines belong to the normals that glint, which lie nearer to the halfway vector than their mean does.
 float ggx(vec3 m, vec3 light, vec3 view, vec3 halfway, float roughness) {
 	float squared = max(dot(m, m), 1e-6);
 	vec3 middle = m * inversesqrt(squared);

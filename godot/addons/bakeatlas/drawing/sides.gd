@@ -1,4 +1,4 @@
-## A sprite's sides, which are its silhouette and its mean lighting by view direction. docs/cache-format.md gives the
+## A sprite's sides, which are its silhouette and its mean lighting by view direction. docs/reference/cache-format.md gives the
 ## formulas. The shaders read the side that the camera sees, and this gives the table those that the frames show.
 extends RefCounted
 

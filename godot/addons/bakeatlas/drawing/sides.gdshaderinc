@@ -1,5 +1,5 @@
 // Reads a model's silhouette, and how its mean colour answers to a light, from any side.
-// docs/cache-format.md gives the formulas, and sides.gd writes the texture.
+// docs/reference/cache-format.md gives the formulas, and sides.gd writes the texture.
 
 uniform highp sampler2D side_cells : filter_linear, repeat_disable;
 uniform vec2 side_texel_size;

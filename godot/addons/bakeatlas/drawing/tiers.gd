@@ -1,5 +1,5 @@
 ## Where a model gives way to its impostor, and that to its card. Distances are for an object of scale 1, on a
-## screen of [constant FOCAL_LENGTH]. docs/drawing.md gives the measurements behind the numbers.
+## screen of [constant FOCAL_LENGTH].
 extends RefCounted
 
 const Sprite := preload("cache/sprite.gd")
@@ -7,11 +7,14 @@ const Sprite := preload("cache/sprite.gd")
 ## In pixels, at 1080 lines and a vertical field of view of 75 degrees.
 const FOCAL_LENGTH := 703.7
 ## The card takes over once the model is this many pixels long, but no sooner than this many times its switch distance.
+## A card's error is a share of its size at any distance, so a later card only makes the error fewer pixels, and costs much:
+## impostors down to 45 pixels made a frame of leaf-card trees three quarters slower.
 const CARD_PIXELS := 60.0
 const CARD_SWITCHES := 1.5
 ## A card shows a frame that can be half a step off. That may move the model's near side by no more than this many pixels.
 const PARALLAX_PIXELS := 10.0
 ## A triangle of the model costs as much as this much of an impostor's square on the screen.
+## With this factor, a forest of models and one of impostors cost the same on a software renderer.
 const PIXELS_A_TRIANGLE := 2.5
 
 

@@ -11,6 +11,7 @@ var _built_in: RegEx = RegEx.create_from_string(r'(?m)^\[sub_resource .* id="(.*
 
 
 ## Empties the scripts that are built into a binary scene, and into the scenes that it holds.
+## Their static initializers have run by then, which is the only code of the game's that taking a snapshot runs.
 static func strip_built_in_scripts(scene: PackedScene) -> void:
 	var bundle: Dictionary = scene.get("_bundled")
 	for value: Variant in bundle["variants"]:

@@ -30,7 +30,7 @@ var material := Color(1, 1, 0, 1)
 var is_soft: bool
 var shadow: float
 var frames: Array[Frame] = []
-## The packed silhouettes and lighting by view direction (docs/cache-format.md). Empty in an old cache.
+## The packed silhouettes and lighting by view direction (docs/reference/cache-format.md). Empty in an old cache.
 var sides := PackedByteArray()
 
 
