@@ -92,7 +92,7 @@ function newCard(sprite, side) {
   const canvas = element("canvas");
   canvas.width = canvas.height = side;
   makeTurnable(canvas, sprite, sprite.frames.length > 1);
-  const badges = [sprite.kind === "icon" && "icon", sprite.quality, sprite.frames.length > 1 && count(sprite.frames.length, "view"), sprite.shading === "relit" && !sprite.quality && "relit"];
+  const badges = sprite.quality ? [sprite.quality] : [sprite.kind === "icon" && "icon", sprite.frames.length > 1 && count(sprite.frames.length, "view"), sprite.shading === "relit" && "relit"];
   const size = element("small", "faint");
   const button = element("button", "card", canvas,
     element("b", sprite.messages.length ? "warning" : "", sprite.caption), size, element("span", "badges", badges.filter(Boolean).join(" · ")));
