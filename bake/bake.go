@@ -88,7 +88,7 @@ func (r *run) bake(ctx context.Context, roots *sources.Roots) (*Result, error) {
 		return result, nil
 	}
 	if len(result.Baked) > 0 {
-		result.WouldGain = next.WouldGain()
+		result.WouldGain, result.Worst, result.WorstError = next.WouldGain()
 	}
 	file, err := target.Create()
 	if err != nil {

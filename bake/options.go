@@ -82,9 +82,12 @@ type Result struct {
 	// Snapshots names no definitions, but the res:// models whose snapshot is missing or out of date.
 	// The Godot addon takes those.
 	Snapshots []string
-	// WouldGain counts the models with a billboard of one view that quality "medium" would much improve.
-	// It is 0 if nothing was baked.
-	WouldGain int
+	// WouldGain counts the models whose billboard has one view and an expected error of 0.5 or more, which quality
+	// "medium" would much improve. Worst is the definition with the greatest of those errors, and WorstError is that
+	// error. All are zero if nothing was baked.
+	WouldGain  int
+	Worst      string
+	WorstError float64
 	// Incomplete says that a definition or a mod failed.
 	Incomplete bool
 	// Messages are today's notes, warnings and failures, including those that were remembered.

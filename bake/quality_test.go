@@ -242,18 +242,59 @@ func TestAModelThatIsNotShippedKeepsItsBillboardWhateverQualityIsAsked(t *testin
 	}
 }
 
-func TestABakeAtLowCountsTheModelsThatChangeWithTheSide(t *testing.T) {
+func TestABakeAtLowCountsTheModelsWithALargeErrorAndNamesTheWorst(t *testing.T) {
 	g := newGame(t, map[string]string{
-		"wall.glb": block(8, 3, 0.3, matte), "post.glb": roundPost(),
-		"defs/a.lua": `for id, name in pairs { a = "wall", b = "wall", c = "post" } do def.object[id] = { model = "res://" .. name .. ".glb" } end`,
+		"scaffold.glb": scaffold(4), "post.glb": roundPost(), "crate.glb": block(3, 3, 3, matte),
+		"defs/a.lua": `for id, name in pairs { a = "crate", b = "post", c = "scaffold", d = "scaffold" } do
+			def.object[id] = { model = "res://" .. name .. ".glb" }
+		end`,
 	})
-	if got := g.bake().WouldGain; got != 1 {
-		t.Errorf("%d models would gain, want the wall", got)
+	// A picture of the scaffold shows 5 posts, and most other sides show 25.
+	if got := g.bake(); got.WouldGain != 1 || got.Worst != "object.c" || got.WorstError != g.cache().Manifest.Billboards["object.c"].ExpectedError {
+		t.Errorf("%d models would gain, and the worst is %s with %v; want the scaffold alone", got.WouldGain, got.Worst, got.WorstError)
 	}
 	g.write("bakeatlas.lua", atMedium)
 	if got := g.bake().WouldGain; got != 0 {
 		t.Errorf("%d models would gain at medium", got)
 	}
+}
+
+func TestEveryKindOfBillboardHasAnExpectedErrorAndOneViewNeedsNoTrial(t *testing.T) {
+	g := newGame(t, map[string]string{
+		"scaffold.glb": scaffold(4), "defs/a.lua": `def.object.one = { model = "res://scaffold.glb", billboard = { size = 48 } }`,
+	})
+	if g.bake(); g.count("measure") != 0 {
+		t.Errorf("one view is measured by a trial: %v", g.operations)
+	}
+	g.write("defs/b.lua", `for id, billboard in pairs {
+		ring = { size = 48, views = 8, distance = 60 }, coarse = { size = 16, views = 8, distance = 60 },
+		chosenRing = { size = 48, views = 8, distance = 60, quality = "medium" },
+		chosenOne = { size = 48, views = 1, quality = "medium" }, dome = { size = 48, views = "hemisphere", grid = 5, distance = 60 },
+	} do def.object[id] = { model = "res://scaffold.glb", billboard = billboard } end`)
+	g.bake()
+	entries := g.cache().Manifest.Billboards
+	of := func(name string) float64 { return entries["object."+name].ExpectedError }
+	// The dome has 16 views around the horizon.
+	if !(0 < of("dome") && of("dome") < of("ring") && of("ring") < min(of("coarse"), of("one"))) {
+		t.Errorf("a dome has %v, a ring %v, a coarse one %v, and one view %v", of("dome"), of("ring"), of("coarse"), of("one"))
+	}
+	if of("chosenRing") != of("ring") || math.Abs(of("chosenOne")-of("one")) > 0.01 {
+		t.Errorf("beside a quality, a ring has %v in place of %v, and one view %v in place of %v", of("chosenRing"), of("ring"), of("chosenOne"), of("one"))
+	}
+	g.settled()
+}
+
+func TestViewsFromBelowAreDrawnThoughTheTrialSeesNothing(t *testing.T) {
+	ceiling := gltftest.Part("ceiling", gltftest.Quad(-2, -2, 2, 2, matte))
+	ceiling.Rotation = [4]float64{math.Sqrt2 / 2, 0, 0, math.Sqrt2 / 2}
+	g := newGame(t, map[string]string{
+		"ceiling.glb": string(gltftest.GLB(ceiling)),
+		"defs/a.lua":  `def.object.ceiling = { model = "res://ceiling.glb", billboard = { size = 16, views = "sphere", grid = 3 } }`,
+	})
+	if got := g.bake(); len(got.Failed) > 0 || g.cache().Manifest.Billboards["object.ceiling"].ExpectedError <= 0 {
+		t.Errorf("%v failed: %v", got.Failed, got.Messages)
+	}
+	g.settled()
 }
 
 func TestAScaleOfNextToNothingLeavesACacheThatCanBeReadAgain(t *testing.T) {

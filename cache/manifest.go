@@ -83,11 +83,13 @@ type Entry struct {
 	// Outline is a convex, counter-clockwise polygon of at most 8 corners around every visible pixel
 	// of every frame, in the coordinates of Frame.Quad.
 	Outline [][2]float64 `json:"outline"`
-	// Variation is how much the silhouette changes on a walk around the model, from 0 to 1.
+	// Variation is how much the silhouette changes on a walk around the model, beyond what stretching the first
+	// frame by Sides makes up for. It is from 0 to 1, and is the ExpectedError of a billboard with one view.
 	Variation float64 `json:"variation,omitempty"`
-	// Quality is "medium" or "high" if the baker chose the billboard by measuring its model. ExpectedError
-	// is then the share of their joint silhouette that only one of the two covers at the switch.
-	Quality       string  `json:"quality,omitempty"`
+	// Quality is "medium" or "high" if the baker chose the billboard by measuring its model.
+	Quality string `json:"quality,omitempty"`
+	// ExpectedError is the share of their joint silhouette that only the billboard or only the model covers at the
+	// switch. It is 0 where it is unknown: for icons, and in older caches for billboards without a Quality.
 	ExpectedError float64 `json:"expectedError,omitempty"`
 	// Sides is how the model's silhouette and mean colour change with the view and the light, packed.
 	// ReadSides reads it. Icons and the entries of older caches have none.

@@ -61,13 +61,13 @@ public sealed class Entry
     /// <summary>Multiplies the alpha with which the billboard casts a shadow.</summary>
     public float Shadow { get; init; } = 1;
 
-    /// <summary>How much the silhouette changes on a walk around the model, from 0 to 1.</summary>
+    /// <summary>How much the silhouette changes on a walk around the model, beyond what stretching the first frame makes up for, from 0 to 1.</summary>
     public float Variation { get; init; }
 
     /// <summary>"medium" or "high" if the baker chose the billboard by measuring its model, or else null.</summary>
     public string? Quality { get; init; }
 
-    /// <summary>With a <see cref="Quality"/>, the share of their joint silhouette that only the billboard or only the model covers at the switch.</summary>
+    /// <summary>The share of their joint silhouette that only the billboard or only the model covers at the switch, or 0 if that is unknown.</summary>
     public float ExpectedError { get; init; }
 
     /// <summary>How the model looks from all round. Icons and the entries of older caches have none.</summary>

@@ -8,9 +8,11 @@ package impostor
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/bakeatlas/bakeatlas/glb"
 	"github.com/bakeatlas/bakeatlas/internal/impostor/measure"
+	"github.com/bakeatlas/bakeatlas/internal/quality"
 	"github.com/bakeatlas/bakeatlas/internal/sprite/sides"
 	"github.com/bakeatlas/bakeatlas/raster"
 )
@@ -22,18 +24,19 @@ type Options struct {
 	Sides bool
 	// AnyYaw, with Sides and one view, takes another yaw if the model is seen nearly edge-on from that view.
 	AnyYaw bool
+	// AutoYaw, with Sides, turns all views so that the first shows the silhouette that is most like the others.
+	AutoYaw bool
 }
 
 // Sprite is a model's frame from each view.
 type Sprite struct {
 	Frames []raster.Frame
-	// Variation is how much the silhouette changes around the model, from 0 to 1.
-	Variation float64
 	// Sides is a packed sides.Table: how the silhouette and the mean colour change with the view and the light.
 	Sides []byte
-	// Soft and Shadow are as in cache.Entry. Only a sprite with Sides has them.
-	Soft   bool
-	Shadow float64
+	// Variation, Soft and Shadow are as in cache.Entry. Only a sprite with Sides has them.
+	Variation float64
+	Soft      bool
+	Shadow    float64
 }
 
 // Render draws and measures a model. Apart from the context's, its errors depend on the model and the options alone.
@@ -52,30 +55,29 @@ func Render(ctx context.Context, model *glb.Model, options Options) (*Sprite, er
 }
 
 func (o Options) render(ctx context.Context, scene *raster.Scene) (_ *Sprite, err error) {
-	var orbit *measure.Orbit
-	if o.Sides {
-		orbit = measure.NewOrbit(scene)
-		defer orbit.Release()
-		if first := scene.Views[0]; o.AnyYaw && len(scene.Views) == 1 {
-			scene.Views = []raster.View{{Yaw: orbit.BetterYaw(first), Pitch: first.Pitch}}
+	var sprite Sprite
+	if !o.Sides {
+		sprite.Frames, err = scene.Render(ctx)
+		return &sprite, err
+	}
+	orbit := measure.NewOrbit(scene)
+	defer orbit.Release()
+	if first := scene.Views[0]; o.AnyYaw && len(scene.Views) == 1 {
+		scene.Views = []raster.View{{Yaw: orbit.BetterYaw(first), Pitch: first.Pitch}}
+	} else if o.AutoYaw {
+		turn := orbit.BestYaw(first.Pitch) - first.Yaw
+		scene.Views = slices.Clone(scene.Views)
+		for i := range scene.Views {
+			scene.Views[i].Yaw += turn
 		}
 	}
-	var sprite Sprite
 	var table *sides.Table
-	scene.Parallel(2, func(i int) {
-		if i == 0 {
-			sprite.Frames, err = scene.Render(ctx)
-		} else if sprite.Variation = measure.Variation(scene.Geometry, scene.Views[0]); o.Sides {
-			table = orbit.Sides(scene.Views[0])
-		}
-	})
-	if err != nil {
+	tasks := [...]func(){func() { sprite.Frames, err = scene.Render(ctx) }, func() { table = orbit.Sides(scene.Views[0]) }}
+	if scene.Parallel(len(tasks), func(i int) { tasks[i]() }); err != nil {
 		return nil, err
 	}
-	if o.Sides {
-		sprite.Sides = measure.Pack(table, sprite.Frames, &scene.Options)
-		sprite.Soft = measure.IsSoft(scene.Geometry, sprite.Frames)
-		sprite.Shadow = orbit.Shadow(sprite.Frames)
-	}
+	sprite.Sides = measure.Pack(table, sprite.Frames, &scene.Options)
+	sprite.Variation = quality.Rounded(orbit.CardError(table, &sprite.Frames[0]))
+	sprite.Soft, sprite.Shadow = measure.IsSoft(scene.Geometry, sprite.Frames), orbit.Shadow(sprite.Frames)
 	return &sprite, nil
 }

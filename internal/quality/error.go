@@ -6,8 +6,11 @@ import (
 	"github.com/bakeatlas/bakeatlas/raster"
 )
 
-// MuchVariation is the Profile.Variation from which one view leaves four times the error that medium allows.
-const MuchVariation = 0.2
+// LargeError is the expected error at which a billboard and its model differ in as much of their silhouettes as they share.
+const LargeError = 0.5
+
+// Rounded gives an expected error as a cache has it: in thousandths, and never 0, which stands for an unknown one.
+func Rounded(expectedError float64) float64 { return max(math.Round(expectedError*1000), 1) / 1000 }
 
 // Spacing is how close together a billboard's views are near the horizon.
 type Spacing struct {
@@ -49,8 +52,5 @@ func (p Profile) Error(views Spacing, size int, onScreen float64) float64 {
 	texelInPixels, edge := onScreen/float64(size), p.Edge*trialSize/float64(size)
 	ofSize := float64(0.088*edge*texelInPixels) + float64(p.Fine*(0.19+float64(0.16*texelInPixels)))
 	ofViews := (float64(0.23*p.Edge) + float64(0.175*p.Hidden)) * views.Degrees / (2 * trialStep)
-	if views.Frames == 1 {
-		ofViews = float64(0.75 * p.Variation)
-	}
 	return min(ofSize+ofViews, 1)
 }

@@ -16,8 +16,6 @@ type Profile struct {
 	Edge, Fine float64
 	// Hidden is the disocclusion: the fraction of a view's surface that neither of the views beside it shows.
 	Hidden float64
-	// Variation is how much the silhouette changes around the model, from 0 to 1.
-	Variation float64
 	// Detail is how much its colours lose at half the resolution, as the function of that name gives it.
 	Detail float64
 	// Maps has those of the material, emission and backlight maps that a relit sprite of it needs.
@@ -28,11 +26,11 @@ type Profile struct {
 
 // Typical stands in for the profile of a model that has not been measured.
 func Typical(metres float64) Profile {
-	return Profile{Longest: metres, Width: 0.8, Height: 0.8, Edge: 0.06, Fine: 0.01, Hidden: 0.05, Variation: 0.4}
+	return Profile{Longest: metres, Width: 0.8, Height: 0.8, Edge: 0.06, Fine: 0.01, Hidden: 0.05}
 }
 
 func (p *Profile) numbers() []*float64 {
-	return []*float64{&p.Longest, &p.Width, &p.Height, &p.Edge, &p.Fine, &p.Hidden, &p.Variation, &p.Detail}
+	return []*float64{&p.Longest, &p.Width, &p.Height, &p.Edge, &p.Fine, &p.Hidden, &p.Detail}
 }
 
 // Values lists the profile as a cache remembers it.
@@ -78,8 +76,8 @@ func Trial(metres float64) raster.Options {
 }
 
 // Measure finds the profile, but for Detail, in the pictures that Trial asks for. Its Maps are all that those have.
-func Measure(frames []raster.Frame, variation float64) Profile {
-	p := Profile{Variation: variation, Maps: frames[0].Maps(), Unlit: true}
+func Measure(frames []raster.Frame) Profile {
+	p := Profile{Maps: frames[0].Maps(), Unlit: true}
 	pictures := make([]picture, len(frames))
 	for i := range frames {
 		pictures[i] = newPicture(&frames[i])

@@ -31,7 +31,7 @@ func measure(t *testing.T, boxes ...[2][3]float32) quality.Profile {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return quality.Measure(trial.Frames, trial.Variation)
+	return quality.Measure(trial.Frames)
 }
 
 func posts(across int, thick float32) (boxes [][2][3]float32) {

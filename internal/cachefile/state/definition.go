@@ -22,8 +22,9 @@ type Definition struct {
 	Scale float64
 	// Sway is how much the wind moves the billboard.
 	Sway float64
-	// Quality is the one that was asked for, if it chose anything, and ExpectedError is that of its choice.
-	Quality       string
+	// Quality is the one that was asked for, if it chose anything.
+	Quality string
+	// ExpectedError is what the model's profile predicts for several views. That of one view is measured with its sprite.
 	ExpectedError float64
 }
 

@@ -9,11 +9,11 @@ import (
 )
 
 // Revision changes whenever the same files would be loaded, measured, sized or remembered differently.
-const Revision = 2
+const Revision = 3
 
 // layout changes with the values that Walk lists. A state of another layout is not read, and the sprites
 // beside it are drawn again.
-const layout = "layout 6"
+const layout = "layout 7"
 
 // State follows from a bake's inputs alone, and decides all of the cache but the places on the pages.
 // So a cache is fresh exactly when it is whole and holds today's state.

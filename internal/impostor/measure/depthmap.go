@@ -168,10 +168,14 @@ func (dm *depthMap) depth(column, row int) float32 {
 	return dm.depths[row*dm.size+column] - depthOffset
 }
 
+// onPlane returns where a sample's line of sight crosses the plane through the proxy's centre.
+func (dm *depthMap) onPlane(column, row int) f32.Vec {
+	return dm.perColumn.Scale(float32(column) - dm.middle).Add(dm.perRow.Scale(float32(row) - dm.middle))
+}
+
 // point returns the position of a sample's surface.
 func (dm *depthMap) point(column, row int) f32.Vec {
-	onPlane := dm.perColumn.Scale(float32(column) - dm.middle).Add(dm.perRow.Scale(float32(row) - dm.middle))
-	return onPlane.Add(dm.back.Scale(dm.depth(column, row)))
+	return dm.onPlane(column, row).Add(dm.back.Scale(dm.depth(column, row)))
 }
 
 func (dm *depthMap) covered() (count int) {

@@ -26,30 +26,25 @@ func TestBestYawShowsAWallFromNearlyInFront(t *testing.T) {
 			m := modeltest.Matte(1, 1, 1)
 			m.DoubleSided = doubleSided
 			wall := modeltest.Node(mgl64.HomogRotate3DY(mgl64.DegToRad(facing)), modeltest.Card(-4, 0, 4, 2, 0, m))
-			yaw, err := BestYaw(&glb.Model{Roots: []*glb.Node{wall}}, 0)
+			yaw := NewOrbit(sceneOf(t, &glb.Model{Roots: []*glb.Node{wall}})).BestYaw(0)
 			shown := math.Cos(mgl64.DegToRad(yaw - facing))
 			if doubleSided {
 				shown = math.Abs(shown)
 			}
-			if err != nil || shown < 0.6 {
-				t.Errorf("a wall that faces %v gets yaw %v (%v)", facing, yaw, err)
+			if shown < 0.6 {
+				t.Errorf("a wall that faces %v gets yaw %v", facing, yaw)
 			}
 		}
 	}
 }
 
-func TestRoundModelKeepsYawZeroAndVariesLessThanAWall(t *testing.T) {
+func TestRoundModelKeepsYawZero(t *testing.T) {
 	var tower glb.Model
 	for side := range 48 {
 		tower.Roots = append(tower.Roots, modeltest.Node(mgl64.HomogRotate3DY(float64(side)*math.Pi/24), modeltest.Card(-0.07, 0, 0.07, 3, 1, modeltest.Matte(1, 1, 1))))
 	}
-	if yaw, err := BestYaw(&tower, 0); yaw != 0 || err != nil {
-		t.Errorf("yaw is %v (%v)", yaw, err)
-	}
-	round, flat := Variation(sceneOf(t, &tower).Geometry, raster.View{}), Variation(sceneOf(t, modeltest.Model(modeltest.Card(-4, 0, 4, 2, 0, modeltest.Matte(1, 1, 1)))).Geometry, raster.View{})
-	// Four of the wall's five other sides are half as wide.
-	if round > 0.2 || math.Abs(flat-0.4) > 0.08 {
-		t.Errorf("a tower varies by %v and a wall by %v", round, flat)
+	if yaw := NewOrbit(sceneOf(t, &tower)).BestYaw(0); yaw != 0 {
+		t.Errorf("yaw is %v", yaw)
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package measure finds out how a model's look changes around it, so that an impostor with few views can imitate the
 // rest. A raster.Scene goes in. Out come a sides.Table, with the silhouette's shape and the response to light from 32
-// directions, and two summaries of the silhouette: Variation and BestYaw.
+// directions, the error that one frame leaves when it is stretched by that table, and the best yaw for one frame.
 //
 // It draws no colours. It renders tiny depth maps of a simplified mesh with a rasterizer of its own, and reads
 // materials at a few points of each through raster.Cutout and raster.Probe.

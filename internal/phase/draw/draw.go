@@ -17,7 +17,6 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/spritepages"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/state"
 	"github.com/bakeatlas/bakeatlas/internal/impostor"
-	"github.com/bakeatlas/bakeatlas/internal/impostor/measure"
 	"github.com/bakeatlas/bakeatlas/internal/lua/modeledit"
 	"github.com/bakeatlas/bakeatlas/internal/phase/plan"
 	"github.com/bakeatlas/bakeatlas/internal/phase/survey"
@@ -179,18 +178,13 @@ func (d *Drawer) draw(ctx context.Context, name string, model survey.Loaded, job
 	return outcome, cutErr
 }
 
-func (d *Drawer) render(ctx context.Context, name string, model *glb.Model, r state.Recipe, decode decoder) (_ *impostor.Sprite, err error) {
-	if r.AutoYaw {
-		if r.Yaw, err = measure.BestYaw(model, r.Pitch); err != nil {
-			return nil, err
-		}
-	}
+func (d *Drawer) render(ctx context.Context, name string, model *glb.Model, r state.Recipe, decode decoder) (*impostor.Sprite, error) {
 	options := raster.Options{
 		Size: r.Size, Views: plan.Views(r), Light: d.options.Light, Brightness: r.Brightness, Relit: r.Relit,
 		Rotation: r.Rotation, Square: r.Icon, Reference: d.options.Reference, Levels: decode, ScreenPixel: r.ScreenPixel,
 		Admit: plan.Pages(d.options.Pages, r).Admit,
 	}
-	return d.rasterize(ctx, "draw "+name, model, impostor.Options{Options: options, Sides: !r.Icon, AnyYaw: r.AnyYaw})
+	return d.rasterize(ctx, "draw "+name, model, impostor.Options{Options: options, Sides: !r.Icon, AnyYaw: r.AnyYaw, AutoYaw: r.AutoYaw})
 }
 
 func (d *Drawer) rasterize(ctx context.Context, operation string, model *glb.Model, options impostor.Options) (*impostor.Sprite, error) {

@@ -90,7 +90,7 @@ func (d *Drawer) measure(ctx context.Context, name string, loaded survey.Loaded,
 	if err != nil {
 		return nil, err
 	}
-	profile := quality.Measure(trial.Frames, trial.Variation)
+	profile := quality.Measure(trial.Frames)
 	// A flat model may show nothing in the few views of its colours.
 	if colors, err := try(quality.DetailTrial(plan.LongestSide(bounds))); err == nil {
 		profile.Detail = quality.Detail(colors.Frames)

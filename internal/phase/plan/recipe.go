@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/state"
 	"github.com/bakeatlas/bakeatlas/internal/lua/defs"
@@ -80,15 +79,16 @@ func (p Planner) complete(recipe state.Recipe, picture *Picture, ask asker) (_ s
 	}
 	var why string
 	var longest float64
+	forProfile := state.Question{Edits: recipe.Edits, Level: recipe.Level, Kind: state.Profile}
 	if d.Billboard.Chooses() {
-		answer, measured := ask(state.Question{Edits: recipe.Edits, Level: recipe.Level, Kind: state.Profile})
+		answer, measured := ask(forProfile)
 		if !measured {
 			return recipe, false
 		}
 		profile := quality.ProfileOf(answer.Values)
 		best := p.choose(d.Billboard, recipe, profile, profile.Longest/p.sizer.screenPixel(d))
 		recipe, longest, why = best.recipe, profile.Longest, p.reason(d.Billboard)
-		picture.ExpectedError, picture.chosenBytes = math.Round(best.expectedError*1000)/1000, best.bytes
+		picture.chosenBytes = best.bytes
 	} else if recipe.Size == 0 || d.Billboard.Distance > 0 {
 		f := framingOf(recipe, box)
 		if longest = f.longest; recipe.Size == 0 {
@@ -98,6 +98,17 @@ func (p Planner) complete(recipe state.Recipe, picture *Picture, ask asker) (_ s
 	picture.Decision = describeSize(d, box, recipe.Size, why)
 	if d.Billboard.Distance > 0 {
 		recipe.ScreenPixel = recipeScreenPixel(p.sizer.screenPixel(d), longest/float64(recipe.Size))
+	}
+	if recipe.Views != "" {
+		if answer, measured := ask(forProfile); measured {
+			// Unless a distance is given, the switch is where a texel is a pixel.
+			profile, onScreen := quality.ProfileOf(answer.Values), float64(recipe.Size)
+			if d.Billboard.Distance > 0 {
+				onScreen = profile.Longest / p.sizer.screenPixel(d)
+			}
+			picture.ExpectedError = quality.Rounded(profile.Error(spacingOf(recipe), recipe.Size, onScreen))
+		}
+		picture.Failure = failure.Failure{} // Views that were chosen by hand can be drawn without a profile.
 	}
 	return recipe, true
 }

@@ -63,15 +63,18 @@ func (n *Next) gotNewPixels(now state.Definition) bool {
 	return false
 }
 
-// WouldGain counts the models whose billboard has one view, and changes much with the side it is seen from.
-func (n *Next) WouldGain() int {
+// WouldGain counts the models whose billboard has one view, no quality and a large expected error. It also gives the
+// worst of those billboards, and its error.
+func (n *Next) WouldGain() (count int, worst string, greatest float64) {
 	models := map[string]bool{}
 	for _, d := range n.today.Definitions {
 		if b := d.Billboard; d.Keys()[0] != "" && d.Quality == "" && b.Recipe.Views == "" && !b.Recipe.IsStandIn() {
-			if n.Layout().Entry(n.sprites[b.Key].Pixels).Variation >= quality.MuchVariation {
-				models[b.Model] = true
+			if expected := n.Layout().Entry(n.sprites[b.Key].Pixels).Variation; expected >= quality.LargeError {
+				if models[b.Model] = true; expected > greatest {
+					worst, greatest = d.Name, expected
+				}
 			}
 		}
 	}
-	return len(models)
+	return len(models), worst, greatest
 }

@@ -139,9 +139,9 @@ func (n *Next) record(d *defs.Definition) state.Definition {
 	case record.Failed:
 	case billboard != nil:
 		record.Decision, record.DistanceInTexels, record.Distance = billboard.Decision, billboard.DistanceInTexels, billboard.Distance
-		record.Scale, record.Sway = billboard.Scale, n.sway(d, billboard)
+		record.Scale, record.Sway, record.ExpectedError = billboard.Scale, n.sway(d, billboard), billboard.ExpectedError
 		if billboard.Key != "" && d.Billboard.Chooses() && billboard.Recipe.Compact {
-			record.Quality, record.ExpectedError = d.Billboard.Quality, billboard.ExpectedError
+			record.Quality = d.Billboard.Quality
 		}
 	case d.NoBillboard != "":
 		record.Decision = plan.NoBillboard + d.NoBillboard

@@ -88,7 +88,7 @@ func (n *Next) manifest() *cache.Manifest {
 			entry := n.entry(pictures[0])
 			frame := entry.Frames[0]
 			entry.Distance = cmp.Or(d.Distance, (frame.Quad[3]-frame.Quad[1])/float64(frame.Rect[3])*d.DistanceInTexels)
-			entry.Scale, entry.Quality, entry.ExpectedError = d.Scale, d.Quality, d.ExpectedError
+			entry.Scale, entry.Quality, entry.ExpectedError = d.Scale, d.Quality, cmp.Or(d.ExpectedError, entry.Variation)
 			entry.Triangles, entry.Sway = pictures[0].Box.Triangles, &d.Sway
 			manifest.Billboards[d.Name] = entry
 		}

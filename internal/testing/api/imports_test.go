@@ -12,7 +12,7 @@ func TestAPackageImportsOnlyFromItsOwnLayerAndThoseBelow(t *testing.T) {
 	// From the bottom up. A package is in the first layer whose folder holds it.
 	layers := strings.Fields(`internal/arithmetic internal/run
 		internal/input/plaintext internal/input/jsonsize internal/input/configfile internal/input/pixels glb internal/input
-		internal/lua internal/sprite raster internal/impostor internal/quality internal/sway atlas
+		internal/lua internal/sprite raster internal/quality internal/impostor internal/sway atlas
 		internal/cachefile/cachezip cache internal/cachefile
 		internal/phase/survey internal/phase/plan internal/phase/draw internal/phase/update
 		bake internal/watch internal/view cmd`)

@@ -70,10 +70,9 @@ func TestTheTextHasEveryPartAndNoControlCharacters(t *testing.T) {
 	for _, want := range []string{
 		"5 billboards and 1 icon: 5 sprites on 2 pages, 50% full, 0.7 KiB of video memory",
 		"0 8×8 png color 4 75% 0.3 KiB",
-		"object.hut 0.1 KiB 4×2 lit, ring of 2 40 m 0 1200 res://m.glb",
-		"object.ball 0.2 KiB 4×6 lit 40 m 0 - res://m.glb",
-		"object.twin 0.1 KiB for 2",
-		"object.fence 80% of its silhouette",
+		"object.hut - lit, ring of 2 0.1 KiB 4×2 40 m 0 1200 res://m.glb",
+		"object.ball - lit 0.2 KiB 4×6 40 m 0 - res://m.glb",
+		"object.twin - lit 0.1 KiB for 2",
 		"no billboard: 0.2 m is",
 		"defs/a.lua:3: object.palm:",
 	} {
@@ -83,6 +82,34 @@ func TestTheTextHasEveryPartAndNoControlCharacters(t *testing.T) {
 	}
 	if strings.ContainsAny(text.String(), "\x1b\t") {
 		t.Errorf("control characters in %q", &text)
+	}
+}
+
+func TestTheTextRanksEachSpriteWithAKnownErrorOnce(t *testing.T) {
+	m := manifest()
+	ranking := func() string {
+		var text strings.Builder
+		if err := inspect.New(m).WriteText(&text); err != nil {
+			t.Fatal(err)
+		}
+		_, rest, _ := strings.Cut(text.String(), "expected to be wrong")
+		table, _, _ := strings.Cut(rest, "\n\n")
+		return strings.Join(strings.Fields(table), " ")
+	}
+	if got := ranking(); got != "" {
+		t.Errorf("a cache without expected errors has the ranking %q", got)
+	}
+	for id, expected := range map[string]float64{"object.ball": 0.02, "object.palm": 0.4, "object.twin": 0.4, "object.hut": 0.125} {
+		entry := m.Billboards[id]
+		if entry.ExpectedError = expected; len(entry.Frames) > 1 {
+			entry.Quality = "medium"
+		}
+		m.Billboards[id] = entry
+	}
+	const want = `definition error kind try object.palm 40.0% lit quality = "medium" ` +
+		`object.hut 12.5% medium: lit, ring of 2 quality = "high" object.ball 2.0% lit quality = "medium"`
+	if got := ranking(); got != want {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -12,9 +13,6 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
-// mostGains keeps the advice short. The JSON has all of it.
-const mostGains = 10
-
 // WriteText writes the report for a terminal, with control characters escaped.
 func (r *Report) WriteText(w io.Writer) error {
 	var text bytes.Buffer
@@ -22,7 +20,7 @@ func (r *Report) WriteText(w io.Writer) error {
 		count(r.Billboards, "billboard"), count(r.Icons, "icon"), count(r.Sprites, "sprite"), count(len(r.Pages), "page"),
 		100*r.Fill, memory(r.VideoMemory), r.Format)
 
-	var pages, entries, gains, decisions, messages [][]string
+	var pages, entries, decisions, messages [][]string
 	for number, p := range r.Pages {
 		pages = append(pages, []string{
 			fmt.Sprint(number), fmt.Sprintf("%d×%d", p.Width, p.Height), p.Encoding, strings.Join(p.Maps, ", "),
@@ -32,9 +30,6 @@ func (r *Report) WriteText(w io.Writer) error {
 	for i := range r.Entries {
 		entries = append(entries, r.Entries[i].row())
 	}
-	for _, gain := range r.MoreViews[:min(len(r.MoreViews), mostGains)] {
-		gains = append(gains, []string{gain.ID, fmt.Sprintf("%.0f%% of its silhouette changes on a walk around it", 100*gain.Variation)})
-	}
 	for _, id := range slices.Sorted(maps.Keys(r.Decisions)) {
 		decisions = append(decisions, []string{id, r.Decisions[id]})
 	}
@@ -42,18 +37,37 @@ func (r *Report) WriteText(w io.Writer) error {
 		messages = append(messages, []string{message.Level, diag.Message(message).String()})
 	}
 	writeTable(&text, "Pages", []string{"page", "size", "encoding", "maps", "sprites", "fill", "memory"}, pages)
-	writeTable(&text, "Entries, by what they cost", []string{"definition", "memory", "size", "kind", "switch at", "page", "triangles", "model"}, entries)
-	writeTable(&text, `Most to gain from more views (quality = "medium")`, nil, gains)
+	writeTable(&text, "Entries, by what they cost", []string{"definition", "error", "kind", "memory", "size", "switch at", "page", "triangles", "model"}, entries)
+	writeTable(&text, "The worst billboards, by the share of the silhouette that is expected to be wrong",
+		[]string{"definition", "error", "kind", "try"}, r.worst())
 	writeTable(&text, "Automatic decisions", nil, decisions)
 	writeTable(&text, "Messages of the bake", nil, messages)
 	_, err := text.WriteTo(w)
 	return err
 }
 
+// worst has a row for each of the sprites with the greatest expected errors.
+func (r *Report) worst() (rows [][]string) {
+	const most = 10
+	next := map[string]string{"": `quality = "medium"`, "medium": `quality = "high"`, "high": "a greater distance"}
+	listed := map[place]bool{}
+	for _, e := range slices.SortedFunc(slices.Values(r.Entries), func(a, b Entry) int {
+		return cmp.Or(cmp.Compare(b.ExpectedError, a.ExpectedError), cmp.Compare(a.ID, b.ID))
+	}) {
+		if e.ExpectedError > 0 && !listed[e.sprite] && len(rows) < most {
+			rows, listed[e.sprite] = append(rows, append(e.row()[:3], next[e.Quality])), true
+		}
+	}
+	return rows
+}
+
 func (e *Entry) row() []string {
-	cost, kind, distance, triangles := memory(e.VideoMemory), e.Kind, "-", "-"
+	cost, expected, kind, distance, triangles := memory(e.VideoMemory), "-", e.Kind, "-", "-"
 	if e.SharedWith > 0 {
 		cost += fmt.Sprintf(" for %d", e.SharedWith+1)
+	}
+	if e.ExpectedError > 0 {
+		expected = fmt.Sprintf("%.1f%%", 100*e.ExpectedError)
 	}
 	if e.Kind == "billboard" {
 		kind, distance = e.Shading, fmt.Sprintf("%.0f m", e.Distance)
@@ -65,9 +79,9 @@ func (e *Entry) row() []string {
 		kind += fmt.Sprintf(", %s of %d", e.Views, e.Frames)
 	}
 	if e.Quality != "" {
-		kind = fmt.Sprintf("%s: %s, expected error %.1f%%", e.Quality, kind, 100*e.ExpectedError)
+		kind = e.Quality + ": " + kind
 	}
-	return []string{e.ID, cost, fmt.Sprintf("%d×%d", e.Width, e.Height), kind, distance, fmt.Sprint(e.Page), triangles, e.Model}
+	return []string{e.ID, expected, kind, cost, fmt.Sprintf("%d×%d", e.Width, e.Height), distance, fmt.Sprint(e.Page), triangles, e.Model}
 }
 
 func writeTable(text *bytes.Buffer, title string, header []string, rows [][]string) {
