@@ -178,7 +178,7 @@ func TestTheShippedScriptServesADroppedModWithACacheOfItsOwn(t *testing.T) {
 	}
 	s.await("^watching")
 	for _, id := range []string{"object.a", "object.b"} {
-		if answer := download(t, url+"model?yaw=0&pitch=0&sunYaw=0&sunPitch=0&id="+id); !strings.Contains(answer, `"failure":""`) {
+		if answer := download(t, url+"model?yaw=0&pitch=0&distance=40&sunYaw=0&sunPitch=0&id="+id); !strings.Contains(answer, `"failure":""`) {
 			t.Errorf("the model of %s is %.200q", id, answer)
 		}
 	}

@@ -1,6 +1,7 @@
 package impostor
 
 import (
+	"fmt"
 	"image/color"
 	"math"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/bakeatlas/bakeatlas/glb"
+	"github.com/bakeatlas/bakeatlas/internal/sprite/sides"
 	"github.com/bakeatlas/bakeatlas/internal/testing/modeltest"
 	"github.com/bakeatlas/bakeatlas/raster"
 )
@@ -53,9 +55,20 @@ func TestAPictureIsWrongFromBehindWhereItDiffersFromItsMirrorImage(t *testing.T)
 		"boards":    {modeltest.Card(-0.5, 0, 0.5, 2, 0, solid), modeltest.Card(-0.5, 2, 0, 6, 0, solid), modeltest.Card(0, 6, 0.5, 10, 0, solid)},
 		"a cut-out": {modeltest.Card(-0.5, 0, 0.5, 10, 0, &cutOut)},
 	} {
-		// It is turned so that none of the table's sides sees it edge-on, and has no shape.
 		turned := modeltest.Node(mgl64.HomogRotate3DY(math.Pi/8), mesh...)
 		modeltest.WantAbout(t, "the error of "+name, cardError(t, 512, raster.View{Yaw: 22.5}, turned), 0.8*4/7, 0.05)
+	}
+}
+
+func TestAFlatModelKeepsItsHeightAsItTurnsEdgeOn(t *testing.T) {
+	for _, isDoubleSided := range []bool{true, false} {
+		material := modeltest.Matte(1, 1, 1)
+		material.DoubleSided = isDoubleSided
+		table := sides.Unpack(mustRender(t, modeltest.Model(modeltest.Card(-2, 0, 2, 4, 0, material)), raster.Options{Size: 64}, false).Sides)
+		for _, yaw := range []float64{60, 75, -85} {
+			top := table.Shape(0, 0).Move([2]float64{0, 4}, table.Shape(yaw, 0))[1]
+			modeltest.WantAbout(t, fmt.Sprint("its top from ", yaw), top, 4, 0.15)
+		}
 	}
 }
 

@@ -257,6 +257,16 @@ func (o *Orbit) measureShapes(table *sides.Table, baked raster.View) {
 			shapes[yaw][pitch] = f.shape(&all[yaw][pitch], &all[yaw][0], right, up)
 		}
 	}
+	// A flat model shows nothing from its edge. That side takes a neighbour's height, so that the model only narrows as it turns.
+	for yaw, row := range shapes {
+		for pitch, own := range row {
+			for _, next := range [...]int{(yaw + 1) % sides.Yaws, (yaw + sides.Yaws - 1) % sides.Yaws} {
+				if beside := shapes[next][pitch]; own.area == 0 && beside.area > 0 {
+					shapes[yaw][pitch].bottom, shapes[yaw][pitch].height = beside.bottom, beside.height
+				}
+			}
+		}
+	}
 	storeShapes(&shapes, table)
 	o.measureBulges(&all, table)
 }

@@ -15,7 +15,7 @@ func TestAPackageImportsOnlyFromItsOwnLayerAndThoseBelow(t *testing.T) {
 		internal/lua internal/sprite raster internal/quality internal/impostor internal/sway atlas
 		internal/cachefile/cachezip cache internal/cachefile
 		internal/phase/survey internal/phase/plan internal/phase/draw internal/phase/update
-		bake internal/watch internal/view cmd`)
+		bake godot internal/watch internal/view cmd`)
 	layerOf := func(name string) int {
 		return slices.IndexFunc(layers, func(folder string) bool { return strings.HasPrefix(name+"/", module+folder+"/") })
 	}

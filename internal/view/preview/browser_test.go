@@ -168,15 +168,19 @@ func TestEverySpriteOfTheSampleGameIsDrawn(t *testing.T) {
 	mod := filepath.Join(t.TempDir(), "island")
 	if err := os.CopyFS(mod, fstest.MapFS{"defs/trees.lua": {Data: []byte(`def.object.palm3.billboard = { views = 8, shading = "relit" }
 def.object.hut.billboard = { views = "hemisphere", grid = 7, size = 128 }
-def.object.pine.billboard = { sise = 200 }
-def.object.maple = { model = "res://models/oka.glb" }`)}}); err != nil {
+def.object.pine.billboard = { sise = 200 }`)}}); err != nil {
 		t.Fatal(err)
 	}
-	page := openFile(t, bakeOptions(t, bake.Options{Game: "../../../testdata/game", Mods: []string{mod}}), "island")
-	page.drag(card("object.hut")+" canvas", 35, 20)
-	page.click(card("object.palm3"))
+	live, b := NewLive("island"), bakeOptions(t, bake.Options{Game: "../../../testdata/game", Mods: []string{mod}})
+	b.showOn(live, b.Manifest.Messages...)
+	page := openURL(t, serve(t, live))
+	page.do(chromedp.EmulateViewport(1280, 1500))
 	page.expectCount(".card [aria-busy=false]", 13)
-	page.expectCount("#detail [aria-busy=false]", 4)
+	page.do(chromedp.EmulateViewport(1280, 720))
+	page.choose("worst")
+	page.drag("#large", -150, 0)
+	page.pair()
+	page.expectCount("[aria-busy=true]", 0)
 	if *screenshot == "" {
 		return
 	}

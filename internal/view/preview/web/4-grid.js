@@ -64,7 +64,7 @@ function layOutGrid() {
       button.style.top = `${Math.floor(index / columns) * rowPixels}px`;
       button.ariaPressed = String(sprite.key === app.selectedKey);
       button.tabIndex = index === cursor ? 0 : -1;
-      if (!button.isConnected) grid.insertBefore(button, previous ? previous.nextSibling : grid.firstChild);
+      if (!button.isConnected || button.previousSibling !== previous) grid.insertBefore(button, previous ? previous.nextSibling : grid.firstChild);
       previous = button;
     }
   });
