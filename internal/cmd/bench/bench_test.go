@@ -23,10 +23,7 @@ func TestAMarkedModelDiffersOnlyInWhatFollowsItsImages(t *testing.T) {
 		return model.Roots[0].Mesh
 	}
 	original := gltftest.GLB(gltftest.Part("cards", card(1), card(2)))
-	changed, err := marked("a.glb", original, 7)
-	if err != nil {
-		t.Fatal(err)
-	}
+	changed := marked("a.glb", original, 7)
 	want := load(original)
 	for _, primitive := range want {
 		image := primitive.Material.BaseColorTexture.Image
@@ -43,19 +40,12 @@ func TestNoTwoMarkedModelsHaveTheSameBytes(t *testing.T) {
 	seen := map[string]bool{}
 	for name, data := range map[string][]byte{"a.glb": gltftest.GLB(node), "b.GLB": gltftest.GLB(node), "a.gltf": text, "b.gltf": text} {
 		for number := range 3 {
-			file, err := marked(name, data, number)
-			if err != nil || seen[string(file)] {
-				t.Errorf("copy %d of %s is not new (error: %v)", number, name, err)
+			file := marked(name, data, number)
+			if seen[string(file)] {
+				t.Errorf("copy %d of %s is not new", number, name)
 			}
 			seen[string(file)] = true
 		}
-	}
-}
-
-func TestAGoalIsMissedOnlyAboveIt(t *testing.T) {
-	got := []string{verdict(0.25, 0.25, "×"), verdict(0.26, 0.25, "×"), verdict(9, noGoal, "×")}
-	if want := []string{"0.25×: met", "0.25×: MISSED", ""}; !reflect.DeepEqual(got, want) {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -8,7 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bakeatlas/bakeatlas/internal/testing/sample"
+	"github.com/bakeatlas/bakeatlas/glb"
+	"github.com/bakeatlas/bakeatlas/internal/phase/plan"
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
+	"github.com/bakeatlas/bakeatlas/raster"
 )
 
 // spriteSize is the longer side of a billboard, in pixels, unless a section says otherwise.
@@ -20,87 +23,58 @@ type game struct {
 	models []string
 }
 
-// definition is a model with the fields of its billboard, in Lua.
-type definition struct{ id, model, fields string }
-
-func generateModels(folder string, count int) error {
-	for i := range count {
-		model, err := sample.Variant(i)
-		if err != nil {
-			return err
-		}
-		if err := writeFile(filepath.Join(folder, fmt.Sprintf("model%d.glb", i)), model); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (b *bench) emptyGame(name string) *game {
 	return &game{folder: filepath.Join(b.work, name), cache: filepath.Join(b.work, name+".cache")}
 }
 
 // newGame makes a game with one definition for each model in so many copies of the folder of models.
 // Copies differ in the bytes of each file and image, so that they can share no work.
-func (b *bench) newGame(name string, copies int) (*game, error) {
-	g := b.emptyGame(name)
-	source := os.DirFS(b.models)
+func (b *bench) newGame(name string, copies int) *game {
+	g, source := b.emptyGame(name), os.DirFS(b.models)
 	for number := range copies {
-		err := fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
+		abort.If(fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err
 			}
-			data, err := fs.ReadFile(source, name)
-			if err == nil && copies > 1 {
-				data, err = marked(name, data, number)
-			}
-			if err != nil {
-				return fmt.Errorf("%s: %w", name, err)
+			data := abort.Must(fs.ReadFile(source, name))
+			if copies > 1 {
+				data = marked(name, data, number)
 			}
 			name = fmt.Sprintf("models/%d/%s", number, name)
-			if isModel(name) {
+			if extension := strings.ToLower(path.Ext(name)); extension == ".glb" || extension == ".gltf" {
 				g.models = append(g.models, name)
 			}
-			return writeFile(filepath.Join(g.folder, name), data)
-		})
-		if err != nil {
-			return nil, err
-		}
+			writeFile(filepath.Join(g.folder, name), data)
+			return nil
+		}))
 	}
 	if len(g.models) == 0 {
-		return nil, fmt.Errorf("%s has no .glb or .gltf file", b.models)
+		abort.With(fmt.Errorf("%s has no .glb or .gltf file", b.models))
 	}
-	return g, g.define(plainDefinitions(g.models, ""))
+	g.define(len(g.models), atSpriteSize)
+	return g
 }
 
-func isModel(name string) bool {
-	extension := strings.ToLower(path.Ext(name))
-	return extension == ".glb" || extension == ".gltf"
-}
-
-func evenSample(models []string, most int) []string {
-	chosen := make([]string, min(most, len(models)))
-	for i := range chosen {
-		chosen[i] = models[i*len(models)/len(chosen)]
-	}
-	return chosen
-}
-
-// plainDefinitions has each model once, at spriteSize and with any more fields.
-func plainDefinitions(models []string, more string) []definition {
-	definitions := make([]definition, len(models))
-	for i, model := range models {
-		definitions[i] = definition{fmt.Sprint("object", i), model, fmt.Sprintf("size = %d, %s", spriteSize, more)}
-	}
-	return definitions
-}
-
-func (g *game) define(definitions []definition) error {
+// define writes so many definitions, which take the models in turn. fields gives the rest of each, in Lua.
+func (g *game) define(count int, fields func(model string) string) {
 	var lua []byte
-	for _, d := range definitions {
-		lua = fmt.Appendf(lua, "def.object.%s = { model = [==[res://%s]==], billboard = { %s } }\n", d.id, d.model, d.fields)
+	for i := range count {
+		model := g.models[i%len(g.models)]
+		lua = fmt.Appendf(lua, "def.object.object%d = { model = [==[res://%s]==], %s }\n", i, model, fields(model))
 	}
-	return writeFile(filepath.Join(g.folder, "defs", "objects.lua"), lua)
+	writeFile(filepath.Join(g.folder, "defs", "objects.lua"), lua)
+}
+
+func atSpriteSize(string) string { return fmt.Sprintf("billboard = { size = %d }", spriteSize) }
+
+// defineAsTrees scales each model to the size of a tree, since a quality's choice follows from the size.
+func (g *game) defineAsTrees(quality string) *game {
+	const metres = 7
+	g.define(len(g.models), func(name string) string {
+		bounds := abort.Must(raster.Bounds(abort.Must(glb.Load(os.DirFS(g.folder), name, glb.Options{}))))
+		return fmt.Sprintf("spawn = { scaleRange = %g }, billboard = { quality = %q }", metres/plan.LongestSide(bounds), quality)
+	})
+	return g
 }
 
 // bake is a run on the cache as it is.
@@ -111,7 +85,7 @@ func (b *bench) bake(g *game, flags ...string) job {
 // cold is a run without a cache.
 func (b *bench) cold(g *game, flags ...string) job {
 	j := b.bake(g, flags...)
-	j.before, j.says = func() error { return os.RemoveAll(g.cache) }, " baked, 0 kept"
+	j.before, j.says = func() { abort.If(os.RemoveAll(g.cache)) }, " baked, 0 kept"
 	return j
 }
 
@@ -122,9 +96,12 @@ func (b *bench) unchanged(g *game) job {
 	return j
 }
 
-func writeFile(name string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(name, data, 0o666)
+// hashing is the least that a run with nothing to do has to do.
+func (b *bench) hashing(g *game) job {
+	return job{command: []string{b.program("probe"), "hash", g.folder}}
+}
+
+func writeFile(name string, data []byte) {
+	abort.If(os.MkdirAll(filepath.Dir(name), 0o777))
+	abort.If(os.WriteFile(name, data, 0o666))
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,52 +8,28 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 	"github.com/bakeatlas/bakeatlas/internal/testing/checkout"
 )
 
-// godot is the engine's program.
-type godot string
-
-// findGodot prints a row in place of what, if there is no Godot.
-func (b *bench) findGodot(what string) (engine godot, found bool) {
-	program, err := exec.LookPath(cmp.Or(os.Getenv("GODOT"), "godot"))
-	if err != nil {
-		b.row(what, "", "not run without Godot", "", "")
-	}
-	return godot(program), err == nil
-}
-
-// prepare turns a game into a project with the addon and the scripts that measure, and imports it.
-func (g godot) prepare(folder string) error {
-	if err := errors.Join(
-		os.CopyFS(folder, os.DirFS(filepath.Join(checkout.Root(), "internal", "cmd", "bench", "project"))),
-		os.CopyFS(filepath.Join(folder, "addons"), os.DirFS(filepath.Join(checkout.Root(), "godot", "addons"))),
-	); err != nil {
-		return err
-	}
-	_, err := outputOf(string(g), "--path", folder, "--headless", "--import")
-	return err
-}
-
-// measure runs a script that prints lines of "figure NAME VALUE", and returns the median of each wanted name.
-// It has a renderer, since without one a MultiMesh does no work.
-func (g godot) measure(folder, renderer, script string, wanted []string, arguments ...int) (map[string]float64, error) {
+// measureInGodot turns a game into a project with the addon and the scripts that measure, and runs forest.gd there. That
+// prints lines of "figure NAME VALUE". The result gives the median of a name's values.
+func (b *bench) measureInGodot(godot, folder string) (figure func(name string) float64) {
+	abort.If(os.CopyFS(folder, os.DirFS(filepath.Join(checkout.Root(), "internal", "cmd", "bench", "project"))))
+	abort.If(os.CopyFS(filepath.Join(folder, "addons"), os.DirFS(filepath.Join(checkout.Root(), "godot", "addons"))))
+	outputOf(godot, "--path", folder, "--headless", "--import")
 	// A script that waits for something that never happens is ended after this many frames.
 	const mostFrames = "200000"
-	command := []string{string(g), "--path", folder, "--rendering-method", renderer, "--quit-after", mostFrames, "--script", script, "--"}
-	for _, argument := range arguments {
-		command = append(command, fmt.Sprint(argument))
-	}
+	// It has a renderer, since without one a MultiMesh does no work.
+	command := []string{godot, "--path", folder, "--rendering-method", b.renderer, "--quit-after", mostFrames, "--script", "forest.gd",
+		"--", fmt.Sprint(b.runs), fmt.Sprint(b.trees), fmt.Sprint(b.objects)}
 	// A graphics card cannot draw for Xvfb, so that is only for a machine without a display.
 	if _, err := exec.LookPath("xvfb-run"); err == nil && os.Getenv("DISPLAY") == "" {
 		command = append([]string{"xvfb-run", "-a"}, command...)
 	}
-	output, err := outputOf(command...)
-	if err != nil {
-		return nil, err
-	}
+	output := outputOf(command...)
 	if regexp.MustCompile(`(SCRIPT|SHADER) ERROR|ERROR: bakeatlas`).MatchString(output) {
-		return nil, fmt.Errorf("%s met an error:\n%s", script, output)
+		abort.With(fmt.Errorf("forest.gd met an error:\n%s", output))
 	}
 	values := map[string][]float64{}
 	for line := range strings.Lines(output) {
@@ -65,20 +39,10 @@ func (g godot) measure(folder, renderer, script string, wanted []string, argumen
 			values[name] = append(values[name], value)
 		}
 	}
-	medians := map[string]float64{}
-	for _, name := range wanted {
+	return func(name string) float64 {
 		if len(values[name]) == 0 || median(values[name]) <= 0 {
-			return nil, fmt.Errorf("%s did not measure %q:\n%s", script, name, output)
+			abort.With(fmt.Errorf("forest.gd did not measure %q:\n%s", name, output))
 		}
-		medians[name] = median(values[name])
+		return median(values[name])
 	}
-	return medians, nil
-}
-
-func outputOf(command ...string) (string, error) {
-	output, err := exec.Command(command[0], command[1:]...).CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w\n%s", command[0], err, output)
-	}
-	return string(output), nil
 }

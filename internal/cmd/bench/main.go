@@ -1,5 +1,5 @@
 // Command bench builds bakeatlas, times it against its peers, whole process against whole process, and
-// prints one table. Run it in the project's folder, on a machine that does nothing else:
+// prints one table. Run it in the project's folder, on Linux or macOS, on a machine that does nothing else:
 //
 //	go run ./internal/cmd/bench -models FOLDER
 package main
@@ -10,18 +10,20 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
+	"github.com/bakeatlas/bakeatlas/internal/testing/sample"
 )
 
 type settings struct {
 	models, engine, renderer, only string
 	generate, runs                 int
 
-	copies, triangles, textureSide, definitions, mods, edits, trees, objects int
+	copies, definitions, mods, trees, objects int
 }
 
 // bench is one run of the benchmark.
@@ -36,7 +38,7 @@ type bench struct {
 
 type section struct {
 	name string
-	run  func(*bench) error
+	run  func(*bench)
 }
 
 func sections() []section {
@@ -45,16 +47,10 @@ func sections() []section {
 		{"jobs", (*bench).twoJobs},
 		{"fauxgl", (*bench).againstFauxgl},
 		{"large", (*bench).largeGame},
-		{"scan", (*bench).hugeModel},
 		{"definitions", (*bench).manyDefinitions},
 		{"mods", (*bench).manyMods},
-		{"edits", (*bench).randomEdits},
-		{"views", (*bench).manyViews},
-		{"rings", (*bench).compressedRings},
 		{"quality", (*bench).qualities},
-		{"chunk", (*bench).chunkEdits},
 		{"forest", (*bench).forest},
-		{"watch", (*bench).saveToBrowser},
 	}
 }
 
@@ -74,70 +70,49 @@ func main() {
 	flag.StringVar(&s.only, "only", strings.Join(sectionNames(), ","), "the `sections` to run")
 	flag.IntVar(&s.runs, "runs", 5, "how many runs each median is taken from")
 	flag.IntVar(&s.copies, "copies", 10, "how many times the large game has each model")
-	flag.IntVar(&s.triangles, "triangles", 2_000_000, "the triangles of the one huge model")
-	flag.IntVar(&s.textureSide, "texture", 4096, "the side of its textures, in `pixels`")
 	flag.IntVar(&s.definitions, "definitions", 20_000, "how many definitions the game of many definitions has")
 	flag.IntVar(&s.mods, "mods", 30, "how many mods the player with fewer has; the other has ten times as many")
-	flag.IntVar(&s.edits, "edits", 500, "how many random edits to bake")
 	flag.IntVar(&s.trees, "trees", 40_000, "how many trees the forest has whose frames are timed")
 	flag.IntVar(&s.objects, "objects", 1_000_000, "how many the forest has that is planted and flown over")
 	flag.StringVar(&s.renderer, "renderer", "forward_plus", "Godot's rendering `method` for the forests")
 	flag.Parse()
-	if err := run(s, os.Stdout); err != nil {
+	if err := abort.Catch(func() { run(s, os.Stdout) }); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(s settings, out io.Writer) (err error) {
+func run(s settings, out io.Writer) {
 	chosen := strings.Split(s.only, ",")
 	for _, name := range chosen {
 		if !slices.Contains(sectionNames(), name) {
-			return fmt.Errorf("there is no section %q; choose from %s", name, strings.Join(sectionNames(), ","))
+			abort.With(fmt.Errorf("there is no section %q; choose from %s", name, strings.Join(sectionNames(), ",")))
 		}
 	}
-	if min(s.generate, s.runs, s.copies, s.triangles, s.textureSide, s.definitions, s.mods, s.edits, s.trees, s.objects) < 1 {
-		return errors.New("every count must be at least 1")
+	if min(s.generate, s.runs, s.copies, s.definitions, s.mods, s.trees, s.objects) < 1 {
+		abort.With(errors.New("every count must be at least 1"))
 	}
-	b := &bench{settings: s, out: out}
-	if b.work, err = os.MkdirTemp("", "bakeatlas-bench-"); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(b.work)) }()
-	if err := b.prepare(); err != nil {
-		return err
-	}
-	fmt.Fprintf(out, "%d models at size %d; %s/%s, %d cores, %s; medians of %d runs\n\n",
-		len(b.base.models), spriteSize, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), s.runs)
-	b.row("what", "measured", "against", "ratio", "goal")
-	b.row("---", "---", "---", "---", "---")
-	for _, section := range sections() {
-		if !slices.Contains(chosen, section.name) {
-			continue
-		}
-		if failure := section.run(b); failure != nil {
-			err = errors.Join(err, fmt.Errorf("%s: %w", section.name, failure))
-		}
-	}
-	return err
-}
-
-func (b *bench) prepare() (err error) {
+	b := &bench{settings: s, out: out, work: abort.Must(os.MkdirTemp("", "bakeatlas-bench-"))}
+	defer os.RemoveAll(b.work)
 	const module = "github.com/bakeatlas/bakeatlas"
-	build := exec.Command("go", "build", "-trimpath", "-o", b.work+string(filepath.Separator), module+"/cmd/bakeatlas", module+"/internal/cmd/bench/probe")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("go build: %w\n%s", err, output)
-	}
+	outputOf("env", "CGO_ENABLED=0", "go", "build", "-trimpath", "-o", b.work, module+"/cmd/bakeatlas", module+"/internal/cmd/bench/probe")
 	if b.models == "" {
 		b.models = filepath.Join(b.work, "generated")
-		if err := generateModels(b.models, b.generate); err != nil {
-			return err
+		for i := range b.generate {
+			writeFile(filepath.Join(b.models, fmt.Sprintf("model%d.glb", i)), abort.Must(sample.Variant(i)))
 		}
 	}
-	b.base, err = b.newGame("base", 1)
-	return err
+	b.base = b.newGame("base", 1)
+	fmt.Fprintf(out, "%d models at size %d; %s/%s, %d cores, %s; medians of %d runs\n\n",
+		len(b.base.models), spriteSize, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), s.runs)
+	b.row("what", "measured", "against", "ratio")
+	b.row("---", "---", "---", "---")
+	for _, section := range sections() {
+		if slices.Contains(chosen, section.name) {
+			section.run(b)
+		}
+	}
 }
 
-// program is the path of a program that prepare has built. Windows finds its ".exe" by itself.
+// program is the path of a program that run has built.
 func (b *bench) program(name string) string { return filepath.Join(b.work, name) }

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/qmuntal/gltf"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // The layout of a GLB file: a header, then the JSON and the buffer, each after a chunk header.
@@ -22,42 +24,38 @@ const (
 
 // marked returns a file that looks the same as the given one, but whose bytes, and those of the images
 // in it, depend on number. A model's also depend on its name.
-func marked(name string, data []byte, number int) ([]byte, error) {
+func marked(name string, data []byte, number int) []byte {
 	tail := binary.LittleEndian.AppendUint32(nil, uint32(number))
 	switch strings.ToLower(path.Ext(name)) {
 	case ".png", ".jpg", ".jpeg", ".webp", ".bin":
-		return slices.Concat(data, tail), nil
+		return slices.Concat(data, tail)
 	case ".gltf":
 		return withFields(data, map[string]any{"extras": fmt.Sprint(name, number)})
 	case ".glb":
 		return markedGLB(data, tail, map[string]any{"extras": fmt.Sprint(name, number)})
 	}
-	return data, nil
+	return data
 }
 
-func withFields(document []byte, fields map[string]any) ([]byte, error) {
+func withFields(document []byte, fields map[string]any) []byte {
 	var old map[string]json.RawMessage
-	if err := json.Unmarshal(bytes.TrimPrefix(document, []byte("\ufeff")), &old); err != nil {
-		return nil, err
-	}
+	abort.If(json.Unmarshal(bytes.TrimPrefix(document, []byte("\ufeff")), &old))
 	for key, value := range old {
 		if fields[key] == nil {
 			fields[key] = value
 		}
 	}
-	return json.Marshal(fields)
+	return abort.Must(json.Marshal(fields))
 }
 
-func markedGLB(data, tail []byte, fields map[string]any) ([]byte, error) {
+func markedGLB(data, tail []byte, fields map[string]any) []byte {
 	if len(data) < glbJSONOffset || int(binary.LittleEndian.Uint32(data[glbHeaderBytes:])) > len(data)-glbJSONOffset {
-		return nil, fmt.Errorf("%d bytes are no whole GLB file", len(data))
+		abort.With(fmt.Errorf("%d bytes are no whole GLB file", len(data)))
 	}
 	jsonEnd := glbJSONOffset + int(binary.LittleEndian.Uint32(data[glbHeaderBytes:]))
 	document, buffer := data[glbJSONOffset:jsonEnd], bytes.Clone(data[min(jsonEnd+chunkHeaderBytes, len(data)):])
 	var doc gltf.Document
-	if err := json.Unmarshal(document, &doc); err != nil {
-		return nil, err
-	}
+	abort.If(json.Unmarshal(document, &doc))
 	for _, image := range doc.Images {
 		if image.BufferView == nil {
 			continue
@@ -74,16 +72,13 @@ func markedGLB(data, tail []byte, fields map[string]any) ([]byte, error) {
 		doc.Buffers[view.Buffer].ByteLength += len(tail)
 		fields["bufferViews"], fields["buffers"] = doc.BufferViews, doc.Buffers
 	}
-	document, err := withFields(document, fields)
-	if err != nil {
-		return nil, err
-	}
+	document = withFields(document, fields)
 	file := appendChunk(bytes.Clone(data[:glbHeaderBytes]), "JSON", append(document, "   "[:-len(document)&3]...))
 	if len(buffer) > 0 {
 		file = appendChunk(file, "BIN\x00", buffer)
 	}
 	binary.LittleEndian.PutUint32(file[glbLengthOffset:], uint32(len(file)))
-	return file, nil
+	return file
 }
 
 func appendChunk(file []byte, name string, data []byte) []byte {

@@ -1,13 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 const bytesPerMiB = 1 << 20
@@ -15,7 +16,7 @@ const bytesPerMiB = 1 << 20
 // job is a process to time.
 type job struct {
 	// before, if set, gets things ready for each run, and is not timed.
-	before  func() error
+	before  func()
 	command []string
 	// says is a part of what the process must print, as proof that it did the work that is timed.
 	says string
@@ -36,67 +37,48 @@ func seconds(d time.Duration) string { return fmt.Sprintf("%.3f s", d.Seconds())
 func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // measure runs the jobs in turn, round after round, so that a slow minute costs them all alike.
-func (b *bench) measure(jobs ...job) ([]cost, error) {
+func (b *bench) measure(jobs ...job) []cost {
 	costs, times := make([]cost, len(jobs)), make([][]time.Duration, len(jobs))
 	for range b.runs {
 		for i, j := range jobs {
-			once, err := b.runOnce(j)
-			if err != nil {
-				return nil, err
-			}
+			once := b.runOnce(j)
 			times[i] = append(times[i], once.time)
 			costs[i] = cost{median(times[i]), max(costs[i].peakBytes, once.peakBytes)}
 		}
 	}
-	return costs, nil
+	return costs
 }
 
-func (b *bench) runOnce(j job) (c cost, err error) {
+func (b *bench) runOnce(j job) (c cost) {
 	if j.before != nil {
-		if err := j.before(); err != nil {
-			return c, err
-		}
+		j.before()
 	}
-	var printed bytes.Buffer
-	probe := exec.Command(b.program("probe"), append([]string{"measure"}, j.command...)...)
-	probe.Stderr = &printed
-	figures, err := probe.Output()
-	if err == nil && !strings.Contains("\n"+printed.String(), j.says) {
-		err = fmt.Errorf("it did not print %q", j.says)
+	printed, figures, _ := strings.Cut(outputOf(append([]string{b.program("probe"), "measure"}, j.command...)...), "\nprobe measured ")
+	if !strings.Contains("\n"+printed, j.says) {
+		abort.With(fmt.Errorf("%s did not print %q:\n%s", strings.Join(j.command, " "), j.says, printed))
 	}
+	abort.Must(fmt.Sscan(figures, &c.time, &c.peakBytes))
+	return c
+}
+
+func outputOf(command ...string) string {
+	output, err := exec.Command(command[0], command[1:]...).CombinedOutput()
 	if err != nil {
-		return c, fmt.Errorf("%s: %w\n%s", strings.Join(j.command, " "), err, &printed)
+		abort.With(fmt.Errorf("%s: %w\n%s", command[0], err, output))
 	}
-	_, err = fmt.Sscan(string(figures), &c.time, &c.peakBytes)
-	return c, err
+	return string(output)
 }
 
-// compare times two jobs and prints their row. goal is the highest ratio that is wanted, or noGoal.
-func (b *bench) compare(what string, ours job, against string, theirs job, goal float64) error {
-	costs, err := b.measure(ours, theirs)
-	if err == nil {
-		b.ratioRow(what, costs[0], against, costs[1], goal)
-	}
-	return err
+// compare times two jobs and prints their row.
+func (b *bench) compare(what string, ours job, against string, theirs job) {
+	costs := b.measure(ours, theirs)
+	b.ratioRow(what, costs[0], against, costs[1])
 }
 
-const noGoal = 0
-
-func (b *bench) ratioRow(what string, ours cost, against string, theirs cost, goal float64) {
-	ratio := ours.time.Seconds() / theirs.time.Seconds()
-	b.row(what, ours.String(), against+": "+seconds(theirs.time), fmt.Sprintf("%.3g×", ratio), verdict(ratio, goal, "×"))
+func (b *bench) ratioRow(what string, ours cost, against string, theirs cost) {
+	b.row(what, ours.String(), against+": "+seconds(theirs.time), fmt.Sprintf("%.3g×", ours.time.Seconds()/theirs.time.Seconds()))
 }
 
-func verdict(value, goal float64, unit string) string {
-	switch {
-	case goal == noGoal:
-		return ""
-	case value > goal:
-		return fmt.Sprintf("%g%s: MISSED", goal, unit)
-	}
-	return fmt.Sprintf("%g%s: met", goal, unit)
-}
-
-func (b *bench) row(what, measured, against, ratio, goal string) {
-	fmt.Fprintf(b.out, "| %-52s | %-20s | %-46s | %-7s | %-15s |\n", what, measured, against, ratio, goal)
+func (b *bench) row(what, measured, against, ratio string) {
+	fmt.Fprintf(b.out, "| %-52s | %-20s | %-46s | %-7s |\n", what, measured, against, ratio)
 }

@@ -1,3 +1,5 @@
+//go:build unix
+
 // Command probe is the small program that the benchmark needs beside bakeatlas.
 //
 //	probe measure COMMAND...   runs the command, and prints its nanoseconds and its peak memory in bytes
@@ -16,6 +18,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"syscall"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -39,16 +42,17 @@ func run(args []string) error {
 }
 
 func measure(command *exec.Cmd) error {
-	command.Stdout, command.Stderr = os.Stderr, os.Stderr
+	command.Stdout, command.Stderr = os.Stdout, os.Stderr
 	start := time.Now()
-	if err := command.Start(); err != nil {
+	if err := command.Run(); err != nil {
 		return err
 	}
-	peakBytes, err := waitForPeak(command)
-	if err == nil {
-		fmt.Println(time.Since(start).Nanoseconds(), peakBytes)
+	took, peakBytes := time.Since(start), command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	if runtime.GOOS != "darwin" {
+		peakBytes *= 1024 // The others count in KiB.
 	}
-	return err
+	fmt.Println("\nprobe measured", took.Nanoseconds(), peakBytes)
+	return nil
 }
 
 // hashAll gives every core a buffer of its own, so that no time goes to collecting garbage.
