@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/qmuntal/gltf"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // accessor keeps the file's own number for the component type, because the library reads an unknown one
@@ -42,23 +44,20 @@ type array struct {
 }
 
 // locate checks that the array fits a view at an offset, and fills in its data and stride.
-func (l *loader) locate(a array, view, offset, accessorIndex int) (array, error) {
-	data, stride, err := l.view(view)
-	if err != nil {
-		return a, err
-	}
+func (l *loader) locate(a array, view, offset, accessorIndex int) array {
+	data, stride := l.view(view)
 	size := a.width * a.component.ByteSize()
 	if stride == 0 {
 		stride = size
 	}
 	if stride < size {
-		return a, malformed("accessor %d has elements of %d bytes and a stride of %d", accessorIndex, size, stride)
+		abort.With(malformed("accessor %d has elements of %d bytes and a stride of %d", accessorIndex, size, stride))
 	}
 	if offset < 0 || offset > len(data) || a.count < 0 || a.count > (len(data)-offset-size+stride)/stride {
-		return a, malformed("accessor %d has a count of %d at offset %d, which exceeds its %d bytes", accessorIndex, a.count, offset, len(data))
+		abort.With(malformed("accessor %d has a count of %d at offset %d, which exceeds its %d bytes", accessorIndex, a.count, offset, len(data)))
 	}
 	a.data, a.stride = data[offset:], stride
-	return a, nil
+	return a
 }
 
 // decode converts an array to plain numbers.
@@ -106,25 +105,20 @@ func inPlace[T float32 | uint32](a array) []T {
 
 // readNumbers returns an accessor's numbers, one element after another. Those of the type native may
 // be the file's own memory.
-func readNumbers[T float32 | uint32](l *loader, index int, native gltf.ComponentType) ([]T, error) {
+func readNumbers[T float32 | uint32](l *loader, index int, native gltf.ComponentType) []T {
 	source := &l.doc.Accessors[index]
 	component, known := source.component()
 	if !known {
-		return nil, malformed("accessor %d has the unknown component type %d", index, source.ComponentCode)
+		abort.With(malformed("accessor %d has the unknown component type %d", index, source.ComponentCode))
 	}
 	if source.Count < 0 {
-		return nil, malformed("accessor %d has a count of %d", index, source.Count)
+		abort.With(malformed("accessor %d has a count of %d", index, source.Count))
 	}
 	dense := array{component: component, count: source.Count, width: source.Type.Components()}
 	if source.BufferView != nil {
-		var err error
-		if dense, err = l.locate(dense, *source.BufferView, source.ByteOffset, index); err != nil {
-			return nil, err
-		}
+		dense = l.locate(dense, *source.BufferView, source.ByteOffset, index)
 	}
-	if err := l.spend(dense.count, dense.width*wordSize); err != nil {
-		return nil, err
-	}
+	l.spend(dense.count, dense.width*wordSize)
 	var numbers []T
 	switch {
 	case source.BufferView == nil:
@@ -136,55 +130,43 @@ func readNumbers[T float32 | uint32](l *loader, index int, native gltf.Component
 		numbers = decode[T](dense)
 	}
 	if source.Sparse != nil {
-		return numbers, applySparse(l, index, dense, numbers)
+		applySparse(l, index, dense, numbers)
 	}
-	return numbers, nil
+	return numbers
 }
 
-func applySparse[T float32 | uint32](l *loader, index int, dense array, numbers []T) error {
+func applySparse[T float32 | uint32](l *loader, index int, dense array, numbers []T) {
 	sparse := l.doc.Accessors[index].Sparse
 	if sparse.Count > dense.count || sparse.Indices.ComponentType == gltf.ComponentFloat {
-		return malformed("accessor %d has too many sparse indices, or ones of a wrong type", index)
+		abort.With(malformed("accessor %d has too many sparse indices, or ones of a wrong type", index))
 	}
-	places, err := l.locate(array{component: sparse.Indices.ComponentType, count: sparse.Count, width: 1},
+	places := l.locate(array{component: sparse.Indices.ComponentType, count: sparse.Count, width: 1},
 		sparse.Indices.BufferView, sparse.Indices.ByteOffset, index)
-	if err != nil {
-		return err
-	}
-	values, err := l.locate(array{component: dense.component, count: sparse.Count, width: dense.width},
+	values := l.locate(array{component: dense.component, count: sparse.Count, width: dense.width},
 		sparse.Values.BufferView, sparse.Values.ByteOffset, index)
-	if err != nil {
-		return err
-	}
-	if err := l.spend(sparse.Count, (dense.width+1)*wordSize); err != nil {
-		return err
-	}
+	l.spend(sparse.Count, (dense.width+1)*wordSize)
 	replacements := decode[T](values)
 	for i, place := range decode[uint32](places) {
 		if int64(place) >= int64(dense.count) {
-			return malformed("accessor %d has the sparse index %d, and only %d elements", index, place, dense.count)
+			abort.With(malformed("accessor %d has the sparse index %d, and only %d elements", index, place, dense.count))
 		}
 		copy(numbers[int(place)*dense.width:], replacements[i*dense.width:][:dense.width])
 	}
-	return nil
 }
 
 // shaped returns the accessor that serves as role, if it has width numbers in each element.
-func (l *loader) shaped(index int, role string, width int) (*accessor, error) {
-	source, err := element(l.doc.Accessors, index, "accessor")
-	if err == nil && source.Type.Components() != width {
-		err = malformed("accessor %d is %s, which %s cannot be", index, source.Type, role)
+func (l *loader) shaped(index int, role string, width int) *accessor {
+	source := element(l.doc.Accessors, index, "accessor")
+	if source.Type.Components() != width {
+		abort.With(malformed("accessor %d is %s, which %s cannot be", index, source.Type, role))
 	}
-	return source, err
+	return source
 }
 
-func (l *loader) readIndices(index int) ([]uint32, error) {
-	source, err := l.shaped(index, "indices", 1)
-	if err != nil {
-		return nil, err
-	}
+func (l *loader) readIndices(index int) []uint32 {
+	source := l.shaped(index, "indices", 1)
 	if component, known := source.component(); known && component == gltf.ComponentFloat {
-		return nil, malformed("accessor %d holds floats, which indices cannot be", index)
+		abort.With(malformed("accessor %d holds floats, which indices cannot be", index))
 	}
 	return readNumbers[uint32](l, index, gltf.ComponentUint)
 }
@@ -195,29 +177,23 @@ type vector interface {
 }
 
 // readVectors returns an accessor's elements, all finite. They are shared, and must not be changed.
-func readVectors[V vector](l *loader, index int, role string) ([]V, error) {
+func readVectors[V vector](l *loader, index int, role string) []V {
 	var one V
-	source, err := l.shaped(index, role, len(one))
-	if err != nil {
-		return nil, err
-	}
-	numbers, err := l.floats.get(index, func() ([]float32, error) {
-		numbers, err := readNumbers[float32](l, index, gltf.ComponentFloat)
-		if err != nil {
-			return nil, err
-		}
+	source := l.shaped(index, role, len(one))
+	numbers := l.floats.get(index, func() []float32 {
+		numbers := readNumbers[float32](l, index, gltf.ComponentFloat)
 		if component, _ := source.component(); source.Normalized && component != gltf.ComponentFloat {
 			normalizeIntegers(numbers, component)
 		}
 		if !finite(numbers) {
-			return nil, malformed("%s has a NaN or infinite value, in accessor %d", role, index)
+			abort.With(malformed("%s has a NaN or infinite value, in accessor %d", role, index))
 		}
-		return numbers, nil
+		return numbers
 	})
-	if err != nil || len(numbers) == 0 {
-		return nil, err
+	if len(numbers) == 0 {
+		return nil
 	}
-	return unsafe.Slice((*V)(unsafe.Pointer(&numbers[0])), source.Count), nil
+	return unsafe.Slice((*V)(unsafe.Pointer(&numbers[0])), source.Count)
 }
 
 func normalizeIntegers(numbers []float32, component gltf.ComponentType) {

@@ -1,54 +1,48 @@
 package glb
 
 import (
-	"errors"
 	"fmt"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
-func (l *loader) buffer(index int) ([]byte, error) {
-	return l.buffers.get(index, func() ([]byte, error) {
-		buffer, err := element(l.doc.Buffers, index, "buffer")
-		if err != nil {
-			return nil, err
-		}
+func (l *loader) buffer(index int) []byte {
+	return l.buffers.get(index, func() []byte {
+		buffer := element(l.doc.Buffers, index, "buffer")
 		if buffer.URI == "" {
 			if index != 0 || l.bin == nil {
-				return nil, malformed("buffer %d has no data", index)
+				abort.With(malformed("buffer %d has no data", index))
 			}
-			return l.bin, nil
+			return l.bin
 		}
-		data, file, err := l.readURI(buffer.URI)
-		if absent, ok := errors.AsType[absentError](err); ok {
-			return nil, formatError("the model's buffer " + string(absent))
+		data, file, absent := l.readURI(buffer.URI)
+		if absent != nil {
+			abort.With(formatError("the model's buffer " + absent.Error()))
 		}
-		if err != nil || file == "" || len(data) >= buffer.ByteLength {
-			return data, err
+		if file == "" || len(data) >= buffer.ByteLength {
+			return data
 		}
+		problem := fmt.Sprintf("truncated: it has %d of %d bytes", len(data), buffer.ByteLength)
 		if what := identify(data); len(data) > 0 && data[0] != 0 && what != "" {
-			return nil, formatError(fmt.Sprintf("the model's buffer %q is %s", file, what))
+			problem = what
 		}
-		return nil, formatError(fmt.Sprintf("the model's buffer %q is truncated: it has %d of %d bytes", file, len(data), buffer.ByteLength))
+		abort.With(formatError(fmt.Sprintf("the model's buffer %q is %s", file, problem)))
+		return nil
 	})
 }
 
 // view returns a buffer view's bytes, and its stride or 0.
-func (l *loader) view(index int) (data []byte, stride int, err error) {
+func (l *loader) view(index int) (data []byte, stride int) {
 	// The specification allows 252.
 	const maxStride = 1 << 16
-	view, err := element(l.doc.BufferViews, index, "buffer view")
-	if err != nil {
-		return nil, 0, err
-	}
-	buffer, err := l.buffer(view.Buffer)
-	if err != nil {
-		return nil, 0, err
-	}
+	view := element(l.doc.BufferViews, index, "buffer view")
+	buffer := l.buffer(view.Buffer)
 	if view.ByteOffset < 0 || view.ByteLength < 0 || view.ByteLength > len(buffer)-view.ByteOffset {
-		return nil, 0, malformed("buffer view %d has %d bytes at %d, which exceeds its buffer of %d",
-			index, view.ByteLength, view.ByteOffset, len(buffer))
+		abort.With(malformed("buffer view %d has %d bytes at %d, which exceeds its buffer of %d",
+			index, view.ByteLength, view.ByteOffset, len(buffer)))
 	}
 	if view.ByteStride < 0 || view.ByteStride > maxStride {
-		return nil, 0, malformed("buffer view %d has a stride of %d", index, view.ByteStride)
+		abort.With(malformed("buffer view %d has a stride of %d", index, view.ByteStride))
 	}
-	return buffer[view.ByteOffset:][:view.ByteLength], view.ByteStride, nil
+	return buffer[view.ByteOffset:][:view.ByteLength], view.ByteStride
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bakeatlas/bakeatlas/internal/input/plaintext"
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 const (
@@ -20,34 +21,29 @@ const (
 
 // splitContainer returns a file's JSON as UTF-8, and a GLB's binary chunk. The content decides which kind
 // a file is, not its name.
-func splitContainer(file []byte) (text, bin []byte, err error) {
+func splitContainer(file []byte) (text, bin []byte) {
 	if len(file) == 0 {
-		return nil, nil, formatError("the file is empty")
+		abort.With(formatError("the file is empty"))
 	}
 	text = file
 	if bytes.HasPrefix(file, []byte(glbMagic)) {
-		if text, bin, err = splitGLB(file); err != nil {
-			return nil, nil, err
-		}
+		text, bin = splitGLB(file)
 	} else if what := identify(file); what != "" {
-		return nil, nil, formatError("the file is not glTF but " + what)
+		abort.With(formatError("the file is not glTF but " + what))
 	}
-	if text, err = jsonText(text); err != nil {
-		return nil, nil, err
-	}
-	return text, bin, nil
+	return jsonText(text), bin
 }
 
-func splitGLB(file []byte) (text, bin []byte, err error) {
+func splitGLB(file []byte) (text, bin []byte) {
 	if len(file) < glbHeaderSize+chunkHeaderSize {
-		return nil, nil, formatError("the file is truncated: it ends inside its header")
+		abort.With(formatError("the file is truncated: it ends inside its header"))
 	}
 	switch version := binary.LittleEndian.Uint32(file[4:]); version {
 	case 1:
-		return nil, nil, errVersion1
+		abort.With(errVersion1)
 	case 2:
 	default:
-		return nil, nil, unsupportedError(fmt.Sprintf("the file is a GLB of version %d, and only version 2 is read", version))
+		abort.With(unsupportedError(fmt.Sprintf("the file is a GLB of version %d, and only version 2 is read", version)))
 	}
 	// Some exporters get the total length wrong, so the chunks' own lengths count.
 	total := int64(binary.LittleEndian.Uint32(file[8:]))
@@ -58,11 +54,11 @@ func splitGLB(file []byte) (text, bin []byte, err error) {
 			if text != nil && kind != "BIN\x00" {
 				break // Bytes after the model's end.
 			}
-			return nil, nil, truncated(len(file), max(total, int64(len(file)-len(rest))+size))
+			abort.With(truncated(len(file), max(total, int64(len(file)-len(rest))+size)))
 		}
 		switch {
 		case text == nil && kind != "JSON":
-			return nil, nil, malformed("the first chunk is not JSON")
+			abort.With(malformed("the first chunk is not JSON"))
 		case text == nil:
 			text = rest[:size]
 		case kind == "BIN\x00":
@@ -71,29 +67,25 @@ func splitGLB(file []byte) (text, bin []byte, err error) {
 		rest = rest[size:]
 	}
 	if bin == nil && total >= int64(len(file))+chunkHeaderSize {
-		return nil, nil, truncated(len(file), total)
+		abort.With(truncated(len(file), total))
 	}
-	return text, bin, nil
+	return text, bin
 }
 
 func truncated(has int, needs int64) error {
 	return formatError(fmt.Sprintf("the file is truncated: it has %d of %d bytes", has, needs))
 }
 
-func jsonText(text []byte) ([]byte, error) {
-	text, err := plainText(text)
-	if err == nil && !bytes.HasPrefix(bytes.TrimLeft(text, " \t\r\n"), []byte("{")) {
-		return nil, formatError("the file is not glTF: it starts with neither a GLB header nor a JSON object in UTF-8")
-	}
-	return text, err
-}
-
-// plainText gives a file of bounded size as UTF-8, without the padding that exporters add.
-func plainText(text []byte) ([]byte, error) {
+// jsonText gives a JSON object of bounded size as UTF-8, without the padding that exporters add.
+func jsonText(text []byte) []byte {
 	// Decoding JSON turns each byte that is not UTF-8 into the three of U+FFFD.
 	const mostGrowth = 3
 	if len(text) > maxTextBytes || len(text) > maxTextBytes/mostGrowth && !utf8.Valid(text) {
-		return nil, tooLarge(maxTextBytes>>20, "MiB of text (a third of that if it is not UTF-8)")
+		abort.With(tooLarge(maxTextBytes>>20, "MiB of text (a third of that if it is not UTF-8)"))
 	}
-	return bytes.TrimRight(plaintext.Decode(text), " \t\r\n\x00"), nil
+	text = bytes.TrimRight(plaintext.Decode(text), " \t\r\n\x00")
+	if !bytes.HasPrefix(bytes.TrimLeft(text, " \t\r\n"), []byte("{")) {
+		abort.With(formatError("the file is not glTF: it starts with neither a GLB header nor a JSON object in UTF-8"))
+	}
+	return text
 }

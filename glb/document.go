@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/qmuntal/gltf"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // document is the part of gltf.Document that shapes a still picture. Its lists hold values, so that a
@@ -29,26 +31,24 @@ type document struct {
 	Images    []gltf.Image
 }
 
-func parseDocument(text []byte) (*document, error) {
-	if err := checkJSONSize(text); err != nil {
-		return nil, err
-	}
+func parseDocument(text []byte) *document {
+	checkJSONSize(text)
 	doc := new(document)
 	if err := decodeJSON(text, doc); err != nil {
 		// Version 1 has objects where version 2 has lists.
 		var header struct{ Asset gltf.Asset }
 		if json.Unmarshal(text, &header) == nil && strings.HasPrefix(header.Asset.Version, "1.") {
-			return nil, errVersion1
+			abort.With(errVersion1)
 		}
-		return nil, err
+		abort.With(err)
 	}
 	switch {
 	case doc.Asset == nil:
-		return nil, formatError(`the file is JSON but not glTF: it has no "asset"`)
+		abort.With(formatError(`the file is JSON but not glTF: it has no "asset"`))
 	case strings.HasPrefix(doc.Asset.Version, "1."):
-		return nil, errVersion1
+		abort.With(errVersion1)
 	case !strings.HasPrefix(doc.Asset.Version, "2"):
-		return nil, unsupportedError(fmt.Sprintf("the file is glTF %.20q, and only 2.0 is read", doc.Asset.Version))
+		abort.With(unsupportedError(fmt.Sprintf("the file is glTF %.20q, and only 2.0 is read", doc.Asset.Version)))
 	}
-	return doc, nil
+	return doc
 }

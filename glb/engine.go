@@ -11,7 +11,7 @@ import (
 )
 
 // engineMaterial builds the StandardMaterial3D that the engine makes of a material.
-func (l *loader) engineMaterial(source *materialSource) (*Material, error) {
+func (l *loader) engineMaterial(source *materialSource) *Material {
 	m := &Material{
 		Name:        source.Name,
 		AlphaCutoff: valueOr(source.AlphaCutoff, 0.5),
@@ -48,62 +48,46 @@ func (l *loader) engineMaterial(source *materialSource) (*Material, error) {
 		m.BaseColor[i] = float32(c)
 	}
 
-	sampling, err := l.engineSampling(base, source.specGloss == nil)
-	if err != nil {
-		return nil, err
-	}
+	sampling := l.engineSampling(base, source.specGloss == nil)
 	// Close up the engine blurs these texels too. But the importer gives them mip levels and bleeds colour
 	// into the clear ones, so far away their density and colour show, which blending full-size texels loses.
 	// That stands in for the mip levels of a model whose import settings are not known yet.
 	if l.settings.imported && !l.settings.hasFile && m.Alpha != Opaque && l.sampler(base).MagFilter == gltf.MagNearest {
 		sampling.Nearest = true
 	}
-	if m.BaseColorTexture, err = l.texture(textureIndex(base), sampling); err != nil {
-		return nil, err
-	}
+	m.BaseColorTexture = l.texture(textureIndex(base), sampling)
 	if source.specGloss != nil && m.BaseColorTexture != nil {
 		// Only a material with both of the extension's textures is converted.
-		if err := l.convertSpecGloss(m, source.specGloss); err != nil {
-			return nil, err
-		}
+		l.convertSpecGloss(m, source.specGloss)
 	}
-	if err := l.snapshotMaterial(m, source, sampling); err != nil {
-		return nil, err
-	}
+	l.snapshotMaterial(m, source, sampling)
 	if m.Unlit {
 		m.MetallicRoughnessTexture = nil
-		return m, nil
+		return m
 	}
 	if metallicRoughness != nil {
-		if m.MetallicRoughnessTexture, err = l.texture(&metallicRoughness.Index, sampling); err != nil {
-			return nil, err
-		}
+		m.MetallicRoughnessTexture = l.texture(&metallicRoughness.Index, sampling)
 	}
 	if normal := source.NormalTexture; normal != nil {
 		m.NormalScale = valueOr(normal.Scale, 1)
-		if m.NormalTexture, err = l.texture(normal.Index, sampling); err != nil {
-			return nil, err
-		}
+		m.NormalTexture = l.texture(normal.Index, sampling)
 	}
 	if occlusion := source.OcclusionTexture; occlusion != nil {
 		// Its strength is ignored.
-		if m.OcclusionTexture, err = l.texture(occlusion.Index, sampling); err != nil {
-			return nil, err
-		}
+		m.OcclusionTexture = l.texture(occlusion.Index, sampling)
 	}
-	return m, l.engineEmission(m, source, sampling)
+	l.engineEmission(m, source, sampling)
+	return m
 }
 
 // engineSampling returns the one way in which all maps of a material are read. It comes from the base
 // colour's slot alone, and always uses the first UV set.
-func (l *loader) engineSampling(base *gltf.TextureInfo, transformed bool) (Texture, error) {
+func (l *loader) engineSampling(base *gltf.TextureInfo, transformed bool) Texture {
 	sampler := l.sampler(base)
 	// The transform's rotation and UV set are ignored.
 	transform := struct{ Offset, Scale [2]float32 }{Scale: [2]float32{1, 1}}
 	if base != nil && transformed {
-		if _, err := l.extension(base.Extensions, "KHR_texture_transform", &transform); err != nil {
-			return Texture{}, err
-		}
+		l.extension(base.Extensions, "KHR_texture_transform", &transform)
 	}
 	return Texture{
 		Scale:  transform.Scale,
@@ -114,24 +98,23 @@ func (l *loader) engineSampling(base *gltf.TextureInfo, transformed bool) (Textu
 		Nearest: sampler.MinFilter == gltf.MinNearest || sampler.MinFilter == gltf.MinNearestMipMapNearest ||
 			sampler.MinFilter == gltf.MinNearestMipMapLinear,
 		NoMipmaps: sampler.MinFilter == gltf.MinNearest || sampler.MinFilter == gltf.MinLinear,
-	}, nil
+	}
 }
 
-func (l *loader) engineEmission(m *Material, source *materialSource, sampling Texture) (err error) {
+func (l *loader) engineEmission(m *Material, source *materialSource, sampling Texture) {
 	factor := source.EmissiveFactor
 	if source.EmissiveTexture != nil {
 		if !source.hasEmissive {
 			factor = [3]float64{1, 1, 1}
 		}
 		// A texture that is missing reads as black.
-		if m.EmissionTexture, err = l.texture(&source.EmissiveTexture.Index, sampling); m.EmissionTexture == nil {
-			return err
+		if m.EmissionTexture = l.texture(&source.EmissiveTexture.Index, sampling); m.EmissionTexture == nil {
+			return
 		}
 	}
 	for i, c := range factor {
 		m.Emission[i] = float32(c * source.emissiveStrength)
 	}
-	return nil
 }
 
 // engineNormal is the normal, in its mesh's space, of every vertex of a primitive that has none.
@@ -178,16 +161,13 @@ func engineConstantMaps(metallicRoughness *image.NRGBA, glossVaries, hasMetal bo
 }
 
 // engineRoots returns the nodes at the top of the scene that the engine builds.
-func (l *loader) engineRoots(parents []int) ([]int, error) {
+func (l *loader) engineRoots(parents []int) []int {
 	if l.singleRoot() {
-		return []int{0}, nil
+		return []int{0}
 	}
 	if len(l.doc.Scenes) > 0 && !l.settings.everyScene {
-		scene, err := element(l.doc.Scenes, l.doc.Scene, "scene")
-		if err != nil {
-			return nil, err
-		}
-		return scene.Nodes, nil
+		scene := element(l.doc.Scenes, l.doc.Scene, "scene")
+		return scene.Nodes
 	}
 	var roots []int
 	for index, parent := range parents {
@@ -198,7 +178,7 @@ func (l *loader) engineRoots(parents []int) ([]int, error) {
 	if len(roots) > 0 && !l.settings.everyScene {
 		l.warn("the file has no scene, so Godot draws nothing of it: export it again. All its nodes are drawn")
 	}
-	return roots, nil
+	return roots
 }
 
 // singleRoot reports whether node 0 is the engine's scene itself, as in a file that Godot exported.
@@ -207,15 +187,13 @@ func (l *loader) singleRoot() bool {
 }
 
 // engineIgnores warns of what a node with a mesh asks for, and the engine leaves out.
-func (l *loader) engineIgnores(index int, mesh *gltf.Mesh) error {
+func (l *loader) engineIgnores(index int, mesh *gltf.Mesh) {
 	node := &l.doc.Nodes[index]
 	weights := mesh.Weights
 	if node.Weights != nil {
 		weights = node.Weights
 	}
-	if err := l.spend(len(weights), 1); err != nil {
-		return err
-	}
+	l.spend(len(weights), 1)
 	if slices.ContainsFunc(weights, func(weight float64) bool { return weight != 0 }) {
 		l.warn("%s has default morph weights, which Godot starts at 0, so it is drawn in its basic shape: apply the shape keys",
 			label("node", node.Name, index))
@@ -223,5 +201,4 @@ func (l *loader) engineIgnores(index int, mesh *gltf.Mesh) error {
 	if _, ok := node.Extensions["EXT_mesh_gpu_instancing"]; ok {
 		l.warn("%s has GPU instances, of which Godot draws one: export them as real nodes", label("node", node.Name, index))
 	}
-	return nil
 }

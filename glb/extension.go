@@ -5,33 +5,26 @@ import (
 	"fmt"
 
 	"github.com/qmuntal/gltf"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
-func (l *loader) checkRequiredExtensions() error {
-	for _, name := range l.doc.ExtensionsRequired {
-		if err := l.checkRequired(name); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // checkRequired refuses an extension that we cannot honour, and says how to do without it.
-func (l *loader) checkRequired(name string) error {
+func (l *loader) checkRequired(name string) {
 	advice := "export the model without it"
 	switch name {
 	case "KHR_texture_transform", "KHR_materials_unlit", "KHR_materials_emissive_strength",
 		"KHR_materials_pbrSpecularGlossiness", "KHR_node_visibility", "EXT_texture_webp":
-		return nil
+		return
 	case "KHR_lights_punctual", "KHR_animation_pointer", "GODOT_single_root",
 		"OMI_collider", "OMI_physics_body", "OMI_physics_shape":
-		return nil // Godot loads these, and they do not change a still model under our light.
+		return // Godot loads these, and they do not change a still model under our light.
 	case "KHR_materials_transmission", "KHR_materials_volume", "KHR_materials_ior", "KHR_materials_clearcoat",
 		"KHR_materials_sheen", "KHR_materials_specular", "KHR_materials_iridescence", "KHR_materials_anisotropy",
 		"KHR_materials_dispersion", "KHR_materials_diffuse_transmission", "KHR_materials_variants":
 		// These only refine a material that is whole without them.
 		l.warn("the model requires the extension %q, so Godot refuses it: %s. It is drawn with plain materials", name, advice)
-		return nil
+		return
 	case "KHR_draco_mesh_compression":
 		advice = `export it again without Draco (in Blender, untick "Compression")`
 	case "EXT_meshopt_compression", "KHR_meshopt_compression":
@@ -45,29 +38,24 @@ func (l *loader) checkRequired(name string) error {
 	}
 	err := unsupportedError(fmt.Sprintf("the model requires the extension %.100q, which is not supported: %s", name, advice))
 	if name == "KHR_texture_basisu" {
-		return engineOnlyError{err}
+		abort.With(engineOnlyError{err})
 	}
-	return err
+	abort.With(err)
 }
 
 // extension decodes the named extension into value, and reports whether it was there.
-func (l *loader) extension(all gltf.Extensions, name string, value any) (bool, error) {
+func (l *loader) extension(all gltf.Extensions, name string, value any) bool {
 	entry, ok := all[name]
 	if !ok {
-		return false, nil
+		return false
 	}
 	// The entry is raw JSON, unless the program has registered a type for it with the library.
-	text, err := json.Marshal(entry)
-	if err == nil {
-		if err := l.spend(len(text), jsonCost); err != nil {
-			return false, err
-		}
-		err = decodeJSON(text, value)
+	text := abort.Must(json.Marshal(entry))
+	l.spend(len(text), jsonCost)
+	if err := decodeJSON(text, value); err != nil {
+		abort.With(formatError(fmt.Sprintf("%v, in %s", err, name)))
 	}
-	if err != nil {
-		return false, formatError(fmt.Sprintf("%v, in %s", err, name))
-	}
-	return true, nil
+	return true
 }
 
 // extra returns what an object's extras hold under a key, or nil.

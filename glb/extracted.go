@@ -2,8 +2,6 @@ package glb
 
 import (
 	"bytes"
-	"errors"
-	"io/fs"
 	"path"
 	"strconv"
 	"strings"
@@ -22,68 +20,60 @@ const (
 
 // importImage makes an image what the game draws after the editor has imported it. It returns nil for
 // one that the importer discards.
-func (l *loader) importImage(index int, image *Image) (*Image, error) {
+func (l *loader) importImage(index int, image *Image) *Image {
 	if image.Path != "" {
-		s, _, err := l.readImageSettings(image.Path)
+		s, _ := l.readImageSettings(image.Path)
 		image.Import = s.Import
-		return image, err
+		return image
 	}
 	switch l.settings.embeddedImages {
 	case discardImages:
 		l.warn("the import setting gltf/embedded_image_handling=0 discards the model's textures, so it is drawn without them")
-		return nil, nil
+		return nil
 	case extractImages:
-		return image, l.useExtracted(index, image)
+		l.useExtracted(index, image)
 	case basisImages:
 		image.Import.Mipmaps = true
 	}
-	return image, nil
+	return image
 }
 
 // readImageSettings gives the defaults for an image whose .import file is not found, or is damaged.
-func (l *loader) readImageSettings(file string) (s pixels.Settings, found bool, err error) {
+func (l *loader) readImageSettings(file string) (s pixels.Settings, found bool) {
 	name := file + ".import"
-	text, err := l.readFile(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return pixels.DefaultSettings(), false, nil
+	text, found := l.readFile(name)
+	if !found {
+		return pixels.DefaultSettings(), false
 	}
+	s, err := pixels.ParseSettings(text)
 	if err != nil {
-		return s, false, err
-	}
-	if s, err = pixels.ParseSettings(text); err != nil {
 		l.warn("%q is damaged (%v); the texture is drawn with the default settings", name, err)
 	}
-	return s, err == nil, nil
+	return s, err == nil
 }
 
 // useExtracted follows the importer, which writes an embedded image to a file beside the model and draws
 // that. It keeps the file, repainted or not, until the model comes with other pixels.
-func (l *loader) useExtracted(index int, image *Image) error {
+func (l *loader) useExtracted(index int, image *Image) {
 	file := l.extractedFile(index, image.Data)
-	s, found, err := l.readImageSettings(file)
-	if image.Import = s.Import; err != nil || !found {
-		return err
+	s, found := l.readImageSettings(file)
+	if image.Import = s.Import; !found {
+		return
 	}
-	data, err := l.readFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil || bytes.Equal(data, image.Data) {
-		return err
+	data, found := l.readFile(file)
+	if !found || bytes.Equal(data, image.Data) {
+		return
 	}
 	if s.EmbeddedSum != "" {
 		// An image that is too large to decode is not decoded, so it costs nothing.
 		width, height, _ := pixels.Size(image.Data)
-		if err := l.spend(width*height, 1); err != nil {
-			return err
-		}
+		l.spend(width*height, 1)
 		if pixels.DiffersFromSum(image.Data, s.EmbeddedSum) {
 			image.Import.Mipmaps = true // The import that overwrites the file also turns these on.
-			return nil
+			return
 		}
 	}
 	image.Name, image.Path, image.Data = file, file, data
-	return nil
 }
 
 // extractedFile is the path that the importer gives an embedded image.

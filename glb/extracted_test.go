@@ -126,14 +126,14 @@ func TestOnlyTheImporterReadsTGAFiles(t *testing.T) {
 
 func TestWhatOnlyTheEngineCanReadIsToldApart(t *testing.T) {
 	dds := withImageFile("t.dds", []byte("DDS |"))
-	if got := load(t, dds, "m.glb", true).NeedsEngine; len(got) != 1 {
-		t.Errorf("an imported DDS gives %q", got)
+	if got := load(t, dds, "m.glb", true).NeedsEngine; !got {
+		t.Errorf("an imported DDS gives %v", got)
 	}
-	if got := load(t, withImageFile("t.bmp", []byte("BM of a kind that Go does not read")), "m.glb", true).NeedsEngine; len(got) != 1 {
-		t.Errorf("an unusual BMP gives %q", got)
+	if got := load(t, withImageFile("t.bmp", []byte("BM of a kind that Go does not read")), "m.glb", true).NeedsEngine; !got {
+		t.Errorf("an unusual BMP gives %v", got)
 	}
-	if got := load(t, dds, "m.glb", false).NeedsEngine; got != nil {
-		t.Errorf("a mod's DDS gives %q", got)
+	if got := load(t, dds, "m.glb", false).NeedsEngine; got {
+		t.Errorf("a mod's DDS gives %v", got)
 	}
 	doc := gltftest.Document(cardAt(0, "a"))
 	doc.ExtensionsRequired = []string{"KHR_texture_basisu"}

@@ -5,6 +5,7 @@ import (
 	"github.com/qmuntal/gltf"
 
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // noNode stands for the scene, as the parent of the nodes at its top.
@@ -18,7 +19,7 @@ type hierarchy struct {
 	joints []bool
 }
 
-func newHierarchy(doc *document) (*hierarchy, error) {
+func newHierarchy(doc *document) *hierarchy {
 	count := len(doc.Nodes)
 	h := &hierarchy{parents: make([]int, count), depths: make([]int, count), joints: make([]bool, count)}
 	for index := range h.parents {
@@ -26,10 +27,7 @@ func newHierarchy(doc *document) (*hierarchy, error) {
 	}
 	for index := range doc.Nodes {
 		for _, child := range doc.Nodes[index].Children {
-			parent, err := element(h.parents, child, "node")
-			if err != nil {
-				return nil, err
-			}
+			parent := element(h.parents, child, "node")
 			if *parent == noNode {
 				*parent = index
 			}
@@ -37,10 +35,7 @@ func newHierarchy(doc *document) (*hierarchy, error) {
 	}
 	for _, skin := range doc.Skins {
 		for _, index := range skin.Joints {
-			joint, err := element(h.joints, index, "node")
-			if err != nil {
-				return nil, err
-			}
+			joint := element(h.joints, index, "node")
 			*joint = true
 		}
 	}
@@ -48,17 +43,17 @@ func newHierarchy(doc *document) (*hierarchy, error) {
 		above := h.parents[index]
 		for ; above != noNode && h.depths[above] == 0; above = h.parents[above] {
 			if h.depths[index]++; above == index || h.depths[index] > count {
-				return nil, cycle(doc, above)
+				abort.With(cycle(doc, above))
 			}
 			if h.depths[index] > maxDepth {
-				return nil, errTooDeep()
+				abort.With(errTooDeep())
 			}
 		}
 		if h.depths[index] += 1 + h.depth(above); h.depths[index] > maxDepth {
-			return nil, errTooDeep()
+			abort.With(errTooDeep())
 		}
 	}
-	return h, nil
+	return h
 }
 
 func cycle(doc *document, index int) error {

@@ -10,18 +10,18 @@ import (
 	"strings"
 
 	"github.com/bakeatlas/bakeatlas/internal/input/jsonsize"
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
-func checkJSONSize(text []byte) error {
+func checkJSONSize(text []byte) {
 	switch count := jsonsize.Count(text); {
 	case count.Objects > maxJSONObjects:
-		return tooLarge(maxJSONObjects, "JSON objects")
+		abort.With(tooLarge(maxJSONObjects, "JSON objects"))
 	case count.Keys > maxJSONKeys:
-		return tooLarge(maxJSONKeys, "JSON keys")
+		abort.With(tooLarge(maxJSONKeys, "JSON keys"))
 	case count.Commas+count.Lists > maxJSONValues:
-		return tooLarge(maxJSONValues, "JSON values")
+		abort.With(tooLarge(maxJSONValues, "JSON values"))
 	}
-	return nil
 }
 
 // decodeJSON is json.Unmarshal with the tolerance of Godot's parser, and with errors for a modder.

@@ -1,6 +1,10 @@
 package glb
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
+)
 
 const (
 	// maxBytes bounds a model's files together with everything decoded from them. It also bounds time,
@@ -33,12 +37,11 @@ func tooLarge(limit int, what string) error {
 }
 
 // spend takes count items of size bytes from the model's allowance, before they are made.
-func (l *loader) spend(count, size int) error {
+func (l *loader) spend(count, size int) {
 	if count <= maxBytes {
 		l.spentBytes += int64(count) * int64(size)
 	}
 	if count > maxBytes || l.spentBytes > maxBytes {
-		return tooLarge(maxBytes>>20, "MiB of files and decoded data")
+		abort.With(tooLarge(maxBytes>>20, "MiB of files and decoded data"))
 	}
-	return nil
 }

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // Options say how the game loads a model.
@@ -46,34 +48,27 @@ func malformed(format string, args ...any) error {
 //
 // A model that is not there gives [fs.ErrNotExist] itself. The error for any other file that cannot be read wraps
 // the one from fsys.
-func Load(fsys fs.FS, name string, opts Options) (*Model, error) {
-	l := &loader{fsys: fsys, name: name, everyUV: opts.EveryUV, uvSets: map[*Material]uvSets{}}
-	file, err := l.readFile(name)
-	if err != nil {
-		return nil, err
-	}
-	text, bin, err := splitContainer(file)
-	if err != nil {
-		return nil, err
-	}
-	if l.doc, err = parseDocument(text); err != nil {
-		return nil, err
-	}
-	l.bin = bin
-	if err := l.checkRequiredExtensions(); err != nil {
-		return nil, err
-	}
-	if l.settings, err = l.readSettings(opts); err != nil {
-		return nil, err
-	}
-	roots, err := l.scene()
-	if err != nil {
-		return nil, err
-	}
-	return &Model{Roots: roots, Warnings: l.warnings, NeedsEngine: l.unimitated}, nil
+func Load(fsys fs.FS, name string, opts Options) (model *Model, err error) {
+	l := &loader{fsys: fsys, name: name, everyUV: opts.EveryUV, files: map[string][]byte{}, uvSets: map[*Material]uvSets{}}
+	err = abort.Catch(func() {
+		file, found := l.readFile(name)
+		if !found {
+			abort.With(fs.ErrNotExist)
+		}
+		text, bin := splitContainer(file)
+		l.doc, l.bin = parseDocument(text), bin
+		for _, extension := range l.doc.ExtensionsRequired {
+			l.checkRequired(extension)
+		}
+		l.settings = l.readSettings(opts)
+		roots := l.scene()
+		model = &Model{Roots: roots, Warnings: l.warnings, NeedsEngine: l.needsEngine}
+	})
+	return model, err
 }
 
 // loader holds what one call of Load has read so far. Parts of the file are read when first needed.
+// Its methods abort at the first fault, and Load returns that as its error.
 type loader struct {
 	fsys     fs.FS
 	name     string
@@ -82,7 +77,7 @@ type loader struct {
 	doc      *document
 	bin      []byte
 
-	files     memo[string, []byte]
+	files     map[string][]byte
 	buffers   memo[int, []byte]
 	floats    memo[int, []float32]
 	images    memo[int, *Image]
@@ -97,44 +92,42 @@ type loader struct {
 	renumbered []uint32
 	spentBytes int64
 	warnings
-	unimitated warnings
+	needsEngine bool
 }
 
 // needEngine warns of something that the importer does and we do not.
 func (l *loader) needEngine(format string, args ...any) {
 	l.warn(format, args...)
-	l.unimitated.warn(format, args...)
+	l.needsEngine = true
 }
 
 // memo remembers the result for each key, so that a part that is used many times is built once.
 type memo[K comparable, V any] map[K]V
 
-func (m *memo[K, V]) get(key K, build func() (V, error)) (V, error) {
-	if value, ok := (*m)[key]; ok {
-		return value, nil
-	}
-	value, err := build()
-	if err != nil {
-		return value, err
-	}
+func (m *memo[K, V]) get(key K, build func() V) V {
 	if *m == nil {
 		*m = memo[K, V]{}
 	}
-	(*m)[key] = value
-	return value, nil
+	if _, known := (*m)[key]; !known {
+		(*m)[key] = build()
+	}
+	return (*m)[key]
 }
 
-func (l *loader) readFile(name string) ([]byte, error) {
-	return l.files.get(name, func() ([]byte, error) {
-		data, err := fs.ReadFile(l.fsys, name)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return nil, fs.ErrNotExist
-		case err != nil:
-			return nil, fmt.Errorf("reading %q: %w", name, err)
-		}
-		return data, l.spend(len(data), 1)
-	})
+func (l *loader) readFile(name string) (data []byte, found bool) {
+	if data, known := l.files[name]; known {
+		return data, true
+	}
+	data, err := fs.ReadFile(l.fsys, name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, false
+	case err != nil:
+		abort.With(fmt.Errorf("reading %q: %w", name, err))
+	}
+	l.spend(len(data), 1)
+	l.files[name] = data
+	return data, true
 }
 
 // warnings is a short list without repeats.
@@ -154,12 +147,14 @@ func (w *warnings) warn(format string, args ...any) {
 	*w = append(*w, text)
 }
 
+func has[T any](list []T, index int) bool { return 0 <= index && index < len(list) }
+
 // element returns the entry of one of the document's lists that an index in the file names.
-func element[T any](list []T, index int, kind string) (*T, error) {
-	if index < 0 || index >= len(list) {
-		return nil, malformed("%s %d is used, but the file has %d", kind, index, len(list))
+func element[T any](list []T, index int, kind string) *T {
+	if !has(list, index) {
+		abort.With(malformed("%s %d is used, but the file has %d", kind, index, len(list)))
 	}
-	return &list[index], nil
+	return &list[index]
 }
 
 // label names a part in a message, by its number if the author gave it no name.

@@ -6,6 +6,8 @@ import (
 	"math"
 
 	"github.com/qmuntal/gltf"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // materialSource is a material as the file states it, with its extensions decoded.
@@ -29,74 +31,57 @@ type specGloss struct {
 // noMaterial is the index that stands for a primitive without a material.
 const noMaterial = math.MinInt
 
-func (l *loader) material(reference *int) (*Material, error) {
+func (l *loader) material(reference *int) *Material {
 	index := noMaterial
 	if reference != nil {
 		index = *reference
 	}
-	return l.materials.get(index, func() (*Material, error) {
-		source, err := l.materialSource(index)
-		if err != nil {
-			return nil, err
-		}
-		m, err := l.engineMaterial(source)
-		if err != nil {
-			return nil, err
-		}
+	return l.materials.get(index, func() *Material {
+		source := l.materialSource(index)
+		m := l.engineMaterial(source)
 		if !finite(m.BaseColor[:]) || !finite(m.Emission[:]) || !finite([]float32{m.Metallic, m.Roughness, m.NormalScale, m.AlphaCutoff}) {
-			return nil, malformed("%s has an infinite value", label("material", m.Name, index))
+			abort.With(malformed("%s has an infinite value", label("material", m.Name, index)))
 		}
 		l.uvSets[m] = l.engineUVSets(m, source)
-		return m, nil
+		return m
 	})
 }
 
-func (l *loader) materialSource(index int) (*materialSource, error) {
+func (l *loader) materialSource(index int) (source *materialSource) {
 	text := []byte("{}")
 	if index != noMaterial {
-		raw, err := element(l.doc.Materials, index, "material")
-		if err != nil {
-			return nil, err
-		}
+		raw := element(l.doc.Materials, index, "material")
 		text = *raw
 	}
-	source, err := l.parseMaterial(text)
+	err := abort.Catch(func() { source = l.parseMaterial(text) })
 	if invalid, ok := errors.AsType[formatError](err); ok {
-		return nil, formatError(fmt.Sprintf("%v, in material %d", invalid, index))
+		err = formatError(fmt.Sprintf("%v, in material %d", invalid, index))
 	}
-	return source, err
+	abort.If(err)
+	return source
 }
 
-func (l *loader) parseMaterial(text []byte) (*materialSource, error) {
-	if err := l.spend(len(text), jsonCost); err != nil {
-		return nil, err
-	}
+func (l *loader) parseMaterial(text []byte) *materialSource {
+	l.spend(len(text), jsonCost)
 	source := new(materialSource)
-	if err := decodeJSON(text, &source.Material); err != nil {
-		return nil, err
-	}
+	abort.If(decodeJSON(text, &source.Material))
 	if source.EmissiveTexture != nil {
 		// The library's type cannot tell a black factor from none.
 		var stated struct{ EmissiveFactor []float64 }
-		if err := decodeJSON(text, &stated); err != nil {
-			return nil, err
-		}
+		abort.If(decodeJSON(text, &stated))
 		source.hasEmissive = stated.EmissiveFactor != nil
 	}
 	_, source.unlit = source.Extensions["KHR_materials_unlit"]
 
 	strength := struct{ EmissiveStrength float64 }{1}
-	if _, err := l.extension(source.Extensions, "KHR_materials_emissive_strength", &strength); err != nil {
-		return nil, err
-	}
+	l.extension(source.Extensions, "KHR_materials_emissive_strength", &strength)
 	source.emissiveStrength = strength.EmissiveStrength
 
 	glossy := &specGloss{DiffuseFactor: [4]float64{1, 1, 1, 1}, SpecularFactor: [3]float64{1, 1, 1}}
-	found, err := l.extension(source.Extensions, "KHR_materials_pbrSpecularGlossiness", glossy)
-	if found {
+	if l.extension(source.Extensions, "KHR_materials_pbrSpecularGlossiness", glossy) {
 		source.specGloss = glossy
 	}
-	return source, err
+	return source
 }
 
 // valueOr returns the number that the file states, or else fallback.

@@ -6,34 +6,32 @@ import (
 	"github.com/qmuntal/gltf"
 
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // triangleCount tells from the document alone how many triangles a primitive has.
-func (l *loader) triangleCount(source *gltf.Primitive) (int, error) {
+func (l *loader) triangleCount(source *gltf.Primitive) int {
 	if source == nil {
-		return 0, malformed("a mesh has a null primitive")
+		abort.With(malformed("a mesh has a null primitive"))
 	}
 	index, ok := source.Attributes[gltf.POSITION]
 	if !ok {
-		return 0, nil
+		return 0
 	}
 	if source.Indices != nil {
 		index = *source.Indices
 	}
-	corners, err := element(l.doc.Accessors, index, "accessor")
-	if err != nil {
-		return 0, err
-	}
+	corners := element(l.doc.Accessors, index, "accessor")
 	if corners.Count < 0 {
-		return 0, malformed("accessor %d has a count of %d", index, corners.Count)
+		abort.With(malformed("accessor %d has a count of %d", index, corners.Count))
 	}
 	switch source.Mode {
 	case gltf.PrimitiveTriangles:
-		return corners.Count / 3, nil
+		return corners.Count / 3
 	case gltf.PrimitiveTriangleStrip, gltf.PrimitiveTriangleFan:
-		return max(corners.Count-2, 0), nil
+		return max(corners.Count-2, 0)
 	default:
-		return 0, nil
+		return 0
 	}
 }
 
@@ -43,8 +41,8 @@ type posedMesh struct{ mesh, skin int }
 const noSkin = -1
 
 // mesh returns the primitives of a mesh that have triangles.
-func (l *loader) mesh(key posedMesh) ([]*Primitive, error) {
-	return l.meshes.get(key, func() ([]*Primitive, error) {
+func (l *loader) mesh(key posedMesh) []*Primitive {
+	return l.meshes.get(key, func() []*Primitive {
 		mesh := &l.doc.Meshes[key.mesh]
 		var primitives []*Primitive
 		for _, source := range mesh.Primitives {
@@ -55,19 +53,16 @@ func (l *loader) mesh(key posedMesh) ([]*Primitive, error) {
 			default:
 				l.warn("%s has points or lines, which are left out", label("mesh", mesh.Name, key.mesh))
 			}
-			if count, _ := l.triangleCount(source); count == 0 {
+			if l.triangleCount(source) == 0 {
 				continue
 			}
-			primitive, used, err := l.primitive(source)
-			if err == nil && key.skin != noSkin {
-				err = l.pose(primitive, source.Attributes, used, l.skeletons[key.skin])
-			}
-			if err != nil {
-				return nil, err
+			primitive, used := l.primitive(source)
+			if key.skin != noSkin {
+				l.pose(primitive, source.Attributes, used, l.skeletons[key.skin])
 			}
 			primitives = append(primitives, primitive)
 		}
-		return primitives, nil
+		return primitives
 	})
 }
 
@@ -80,97 +75,74 @@ type vertices struct {
 }
 
 // attribute returns the used elements of the named attribute, or nil if there is none. They may be shared.
-func attribute[V vector](l *loader, attributes gltf.PrimitiveAttributes, name string, v vertices) ([]V, error) {
+func attribute[V vector](l *loader, attributes gltf.PrimitiveAttributes, name string, v vertices) []V {
 	index, ok := attributes[name]
 	if !ok {
-		return nil, nil
+		return nil
 	}
-	all, err := readVectors[V](l, index, name)
-	if err != nil {
-		return nil, err
-	}
+	all := readVectors[V](l, index, name)
 	if len(all) < v.stored {
-		return nil, malformed("%s has %d values for %d vertices, in accessor %d", name, len(all), v.stored, index)
+		abort.With(malformed("%s has %d values for %d vertices, in accessor %d", name, len(all), v.stored, index))
 	}
 	if v.used == nil {
-		return all[:v.stored], nil
+		return all[:v.stored]
 	}
 	var one V
-	if err := l.spend(len(v.used), len(one)*wordSize); err != nil {
-		return nil, err
-	}
+	l.spend(len(v.used), len(one)*wordSize)
 	picked := make([]V, len(v.used))
 	for i, place := range v.used {
 		picked[i] = all[place]
 	}
-	return picked, nil
+	return picked
 }
 
 // primitive reads the attributes that a primitive's material needs.
-func (l *loader) primitive(source *gltf.Primitive) (p *Primitive, v vertices, err error) {
+func (l *loader) primitive(source *gltf.Primitive) (p *Primitive, v vertices) {
 	p = new(Primitive)
-	if p.Indices, v, err = l.triangles(source); err != nil {
-		return nil, v, err
-	}
-	if p.Material, err = l.material(source.Material); err != nil {
-		return nil, v, err
-	}
-	if p.Positions, err = attribute[[3]float32](l, source.Attributes, gltf.POSITION, v); err != nil {
-		return nil, v, err
-	}
-	if p.Normals, err = l.normals(source, v, len(p.Positions)); err != nil {
-		return nil, v, err
-	}
-	if p.Colors, err = l.colors(source, v, p.Material); err != nil {
-		return nil, v, err
-	}
-	if err := l.readUVs(p, source, v); err != nil {
-		return nil, v, err
-	}
+	p.Indices, v = l.triangles(source)
+	p.Material = l.material(source.Material)
+	p.Positions = attribute[[3]float32](l, source.Attributes, gltf.POSITION, v)
+	p.Normals = l.normals(source, v, len(p.Positions))
+	p.Colors = l.colors(source, v, p.Material)
+	l.readUVs(p, source, v)
 	if p.Material.NormalTexture == nil {
-		return p, v, nil
+		return p, v
 	}
-	if p.Tangents, err = attribute[[4]float32](l, source.Attributes, gltf.TANGENT, v); err != nil || p.Tangents != nil {
-		return p, v, err
+	if p.Tangents = attribute[[4]float32](l, source.Attributes, gltf.TANGENT, v); p.Tangents == nil {
+		l.spend(len(p.Positions), tangentBytesPerVertex)
+		p.Tangents = l.engineTangents(p)
 	}
-	if err := l.spend(len(p.Positions), tangentBytesPerVertex); err != nil {
-		return nil, v, err
-	}
-	p.Tangents = l.engineTangents(p)
-	return p, v, nil
+	return p, v
 }
 
-func (l *loader) readUVs(p *Primitive, source *gltf.Primitive, v vertices) (err error) {
+func (l *loader) readUVs(p *Primitive, source *gltf.Primitive, v vertices) {
 	if p.Material.Textures() == [6]*Texture{} {
 		if l.everyUV {
 			// A fault in what the model itself does not use fails nothing.
-			p.UVs, _ = attribute[[2]float32](l, source.Attributes, gltf.TEXCOORD_0, v)
+			_ = abort.Catch(func() { p.UVs = attribute[[2]float32](l, source.Attributes, gltf.TEXCOORD_0, v) })
 		}
-		return nil
+		return
 	}
 	sets := l.uvSets[p.Material]
-	if p.UVs, err = attribute[[2]float32](l, source.Attributes, uvAttribute(sets.first), v); err == nil && sets.second != sets.first {
-		p.SecondUVs, err = attribute[[2]float32](l, source.Attributes, uvAttribute(sets.second), v)
+	if p.UVs = attribute[[2]float32](l, source.Attributes, uvAttribute(sets.first), v); sets.second != sets.first {
+		p.SecondUVs = attribute[[2]float32](l, source.Attributes, uvAttribute(sets.second), v)
 	}
-	return err
 }
 
 // normals returns a unit normal for each of count vertices.
-func (l *loader) normals(source *gltf.Primitive, v vertices, count int) ([][3]float32, error) {
-	stated, err := attribute[[3]float32](l, source.Attributes, gltf.NORMAL, v)
-	if err != nil || stated != nil && !slices.ContainsFunc(stated, notUnit) {
-		return stated, err
+func (l *loader) normals(source *gltf.Primitive, v vertices, count int) [][3]float32 {
+	stated := attribute[[3]float32](l, source.Attributes, gltf.NORMAL, v)
+	if stated != nil && !slices.ContainsFunc(stated, notUnit) {
+		return stated
 	}
-	if err := l.spend(count, 3*wordSize); err != nil {
-		return nil, err
-	}
+	l.spend(count, 3*wordSize)
 	normals := slices.Repeat([][3]float32{engineNormal()}, count)
 	for i, normal := range stated {
 		if direction, ok := widen(normal).unit(); ok {
 			normals[i] = direction.narrow()
 		}
 	}
-	return normals, nil
+	return normals
 }
 
 func notUnit(n [3]float32) bool {
@@ -180,30 +152,23 @@ func notUnit(n [3]float32) bool {
 }
 
 // colors returns a primitive's vertex colours, which are stored with or without alpha.
-func (l *loader) colors(source *gltf.Primitive, v vertices, m *Material) ([][4]float32, error) {
+func (l *loader) colors(source *gltf.Primitive, v vertices, m *Material) [][4]float32 {
 	index, ok := source.Attributes[gltf.COLOR_0]
 	if !ok {
-		return nil, nil
+		return nil
 	}
-	if err := l.spend(len(m.Name), nameCost); err != nil {
-		return nil, err
-	}
+	l.spend(len(m.Name), nameCost)
 	isSRGB := l.settings.nameSuffixes && hasSuffix(withoutSuffix(m.Name, "alpha"), "vcol")
-	if stored, err := element(l.doc.Accessors, index, "accessor"); err == nil && stored.Type == gltf.AccessorVec3 {
+	if has(l.doc.Accessors, index) && l.doc.Accessors[index].Type == gltf.AccessorVec3 {
 		return readColors[[3]float32](l, source, v, isSRGB)
 	}
 	return readColors[[4]float32](l, source, v, isSRGB)
 }
 
-func readColors[V [3]float32 | [4]float32](l *loader, source *gltf.Primitive, v vertices, isSRGB bool) ([][4]float32, error) {
+func readColors[V [3]float32 | [4]float32](l *loader, source *gltf.Primitive, v vertices, isSRGB bool) [][4]float32 {
 	const alpha = 3
-	stated, err := attribute[V](l, source.Attributes, gltf.COLOR_0, v)
-	if err == nil {
-		err = l.spend(len(stated), 4*wordSize)
-	}
-	if err != nil {
-		return nil, err
-	}
+	stated := attribute[V](l, source.Attributes, gltf.COLOR_0, v)
+	l.spend(len(stated), 4*wordSize)
 	colors := make([][4]float32, len(stated))
 	for i, color := range stated {
 		colors[i][alpha] = 1
@@ -215,5 +180,5 @@ func readColors[V [3]float32 | [4]float32](l *loader, source *gltf.Primitive, v 
 			}
 		}
 	}
-	return colors, nil
+	return colors
 }

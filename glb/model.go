@@ -12,8 +12,8 @@ type Model struct {
 	Roots []*Node
 	// Warnings say what was left out or looks wrong, without naming the model's own file.
 	Warnings []string
-	// NeedsEngine has those of the warnings that are about what Godot's importer does and Load does not.
-	NeedsEngine []string
+	// NeedsEngine says that one of the warnings is about what Godot's importer does and Load does not.
+	NeedsEngine bool
 }
 
 // Node is one part of a model.

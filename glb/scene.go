@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // part is one instance of a node, before any geometry is read. The importer's rules and the limits
@@ -18,24 +19,13 @@ type part struct {
 	children        []*part
 }
 
-func (l *loader) scene() ([]*Node, error) {
-	h, err := newHierarchy(l.doc)
-	if err != nil {
-		return nil, err
-	}
-	roots, err := l.engineRoots(h.parents)
-	if err != nil {
-		return nil, err
-	}
+func (l *loader) scene() []*Node {
+	h := newHierarchy(l.doc)
+	roots := l.engineRoots(h.parents)
 	o := outliner{loader: l, hierarchy: h, open: make([]bool, len(l.doc.Nodes))}
-	parts, err := o.outline(roots)
-	if err != nil {
-		return nil, err
-	}
+	parts := o.outline(roots)
 	parts = l.applyImporter(parts, h)
-	if err := l.measure(parts, new(totals)); err != nil {
-		return nil, err
-	}
+	l.measure(parts, new(totals))
 	return l.nodes(parts, mgl64.Ident4())
 }
 
@@ -51,14 +41,11 @@ type outliner struct {
 	skinned []*part
 }
 
-func (o *outliner) outline(roots []int) ([]*part, error) {
+func (o *outliner) outline(roots []int) []*part {
 	if len(o.doc.Skins) > 0 {
 		o.placed = map[int]*part{}
 	}
-	parts, err := o.parts(roots, 1)
-	if err != nil {
-		return nil, err
-	}
+	parts := o.parts(roots, 1)
 	// A skinned mesh ignores its own node's place. As in the engine, it moves beside its joints.
 	for _, mesh := range o.skinned {
 		holder := o.skeletons[mesh.mesh.skin].holder
@@ -66,22 +53,17 @@ func (o *outliner) outline(roots []int) ([]*part, error) {
 			parent.children = append(parent.children, mesh)
 			continue
 		}
-		if err := o.spend(o.depth(holder), matrixBytes); err != nil {
-			return nil, err
-		}
+		o.spend(o.depth(holder), matrixBytes)
 		mesh.transform = o.transformWithin(noNode, holder, o.hierarchy)
 		parts = append(parts, mesh)
 	}
-	return parts, nil
+	return parts
 }
 
-func (o *outliner) parts(indices []int, depth int) ([]*part, error) {
+func (o *outliner) parts(indices []int, depth int) []*part {
 	var parts []*part
 	for _, index := range indices {
-		p, err := o.part(index, depth)
-		if err != nil {
-			return nil, err
-		}
+		p := o.part(index, depth)
 		if p.mesh != nil && p.mesh.skin != noSkin {
 			o.skinned = append(o.skinned, &part{index: index, transform: mgl64.Ident4(), hidden: p.hidden, visibilityRange: p.visibilityRange, mesh: p.mesh})
 			if p.mesh = nil; len(p.children) == 0 && !o.joints[index] {
@@ -93,29 +75,23 @@ func (o *outliner) parts(indices []int, depth int) ([]*part, error) {
 		}
 		parts = append(parts, p)
 	}
-	return parts, nil
+	return parts
 }
 
-func (o *outliner) part(index, depth int) (*part, error) {
-	node, err := element(o.doc.Nodes, index, "node")
+func (o *outliner) part(index, depth int) *part {
+	node := element(o.doc.Nodes, index, "node")
 	switch o.count++; {
-	case err != nil:
-		return nil, err
 	case o.open[index]:
-		return nil, cycle(o.doc, index)
+		abort.With(cycle(o.doc, index))
 	case depth > maxDepth:
-		return nil, errTooDeep()
+		abort.With(errTooDeep())
 	case o.count > maxNodes:
-		return nil, tooLarge(maxNodes, "nodes")
+		abort.With(tooLarge(maxNodes, "nodes"))
 	}
 	// Names are searched for suffixes once for each instance.
-	if err := o.spend(len(node.Name), nameCost); err != nil {
-		return nil, err
-	}
+	o.spend(len(node.Name), nameCost)
 	visibility := struct{ Visible bool }{true}
-	if _, err := o.extension(node.Extensions, "KHR_node_visibility", &visibility); err != nil {
-		return nil, err
-	}
+	o.extension(node.Extensions, "KHR_node_visibility", &visibility)
 	p := &part{index: index, transform: localTransform(node), hidden: !visibility.Visible}
 	// A snapshot of a Godot scene has its levels of detail in this way.
 	if ends, _ := extra(node.Extras, "visibility_range").([]any); len(ends) == 2 && o.settings.imported {
@@ -125,78 +101,61 @@ func (o *outliner) part(index, depth int) (*part, error) {
 		}
 	}
 	if node.Mesh != nil {
-		if _, err := element(o.doc.Meshes, *node.Mesh, "mesh"); err != nil {
-			return nil, err
-		}
+		element(o.doc.Meshes, *node.Mesh, "mesh")
 		p.mesh = &posedMesh{mesh: *node.Mesh, skin: noSkin}
 		if node.Skin != nil {
-			if _, err := o.skeleton(*node.Skin, o.hierarchy); err != nil {
-				return nil, err
-			}
+			o.skeleton(*node.Skin, o.hierarchy)
 			p.mesh.skin = *node.Skin
 		}
 	}
 	o.open[index] = true
-	p.children, err = o.parts(node.Children, depth+1)
+	p.children = o.parts(node.Children, depth+1)
 	o.open[index] = false
-	return p, err
+	return p
 }
 
 type totals struct{ triangles, primitives int }
 
 // measure refuses parts that, with each instance counted, are too much to draw.
-func (l *loader) measure(parts []*part, sum *totals) error {
+func (l *loader) measure(parts []*part, sum *totals) {
 	for _, p := range parts {
-		if err := l.measure(p.children, sum); err != nil {
-			return err
-		}
+		l.measure(p.children, sum)
 		if p.mesh == nil {
 			continue
 		}
 		for _, primitive := range l.doc.Meshes[p.mesh.mesh].Primitives {
-			count, err := l.triangleCount(primitive)
-			if err != nil {
-				return err
-			}
+			count := l.triangleCount(primitive)
 			if count > maxTriangles-sum.triangles {
-				return tooLarge(maxTriangles, "triangles, with each instance counted")
+				abort.With(tooLarge(maxTriangles, "triangles, with each instance counted"))
 			}
 			sum.triangles += count
 			if sum.primitives++; sum.primitives > maxPrimitives {
-				return tooLarge(maxPrimitives, "primitives, with each instance counted")
+				abort.With(tooLarge(maxPrimitives, "primitives, with each instance counted"))
 			}
 		}
 	}
-	return nil
 }
 
 // nodes reads the parts' geometry.
-func (l *loader) nodes(parts []*part, parentWorld mgl64.Mat4) ([]*Node, error) {
+func (l *loader) nodes(parts []*part, parentWorld mgl64.Mat4) []*Node {
 	var nodes []*Node
 	for _, p := range parts {
 		node := &Node{Name: l.doc.Nodes[p.index].Name, Transform: p.transform, Hidden: p.hidden, VisibilityRange: p.visibilityRange}
 		world := portable.Mul4(parentWorld, p.transform)
 		if !fitsFloat32(p.transform[:]...) || !fitsFloat32(world[:]...) {
-			return nil, malformed("%s has a NaN or infinite transform", label("node", node.Name, p.index))
+			abort.With(malformed("%s has a NaN or infinite transform", label("node", node.Name, p.index)))
 		}
-		var err error
 		if p.mesh != nil {
-			if err := l.engineIgnores(p.index, &l.doc.Meshes[p.mesh.mesh]); err != nil {
-				return nil, err
-			}
-			if node.Mesh, err = l.mesh(*p.mesh); err != nil {
-				return nil, err
-			}
+			l.engineIgnores(p.index, &l.doc.Meshes[p.mesh.mesh])
+			node.Mesh = l.mesh(*p.mesh)
 			if p.noShadow {
 				node.Mesh = withoutShadow(node.Mesh)
 			}
 		}
-		if node.Children, err = l.nodes(p.children, world); err != nil {
-			return nil, err
-		}
+		node.Children = l.nodes(p.children, world)
 		nodes = append(nodes, node)
 	}
-	return nodes, nil
+	return nodes
 }
 
 // withoutShadow copies a mesh and its materials, since other nodes may share them.

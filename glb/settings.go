@@ -1,14 +1,13 @@
 package glb
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/bakeatlas/bakeatlas/internal/input/configfile"
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // settings are those choices of Godot's importer that shape the picture.
@@ -37,22 +36,19 @@ type nodeSettings struct {
 
 // readSettings returns the importer's defaults with the model's .import file applied. For a model that
 // is loaded at run time it returns settings that do nothing.
-func (l *loader) readSettings(opts Options) (settings, error) {
+func (l *loader) readSettings(opts Options) settings {
 	atRunTime := settings{rootScale: 1}
 	if !opts.Imported {
-		return atRunTime, nil
+		return atRunTime
 	}
 	s := settings{imported: true, rootScale: 1, nameSuffixes: true, typeSuffixes: true, ensureTangents: true, nodes: map[string]*nodeSettings{}}
 	name := l.name + ".import"
-	text, err := l.readFile(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return s, nil
-	}
-	if err != nil {
-		return s, err
+	text, found := l.readFile(name)
+	if !found {
+		return s
 	}
 	s.hasFile, s.embeddedImages = true, extractImages
-	err = configfile.Walk(text, func(keys []string, value string) error {
+	err := configfile.Walk(text, func(keys []string, value string) error {
 		switch {
 		case len(keys) == 2 && keys[0] == "remap" && keys[1] == "importer":
 			s.imported = value != "keep" && value != "skip"
@@ -65,12 +61,12 @@ func (l *loader) readSettings(opts Options) (settings, error) {
 		return nil
 	})
 	if err != nil {
-		return s, formatError(fmt.Sprintf("%q is damaged: %v", name, err))
+		abort.With(formatError(fmt.Sprintf("%q is damaged: %v", name, err)))
 	}
 	if !s.imported {
-		return atRunTime, nil
+		return atRunTime
 	}
-	return s, nil
+	return s
 }
 
 func (l *loader) readSetting(s *settings, key, value string) error {

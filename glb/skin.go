@@ -5,6 +5,7 @@ import (
 	"github.com/qmuntal/gltf"
 
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 const matrixBytes = 16 * 8
@@ -17,20 +18,15 @@ type skeleton struct {
 	bones []mgl64.Mat4
 }
 
-func (l *loader) skeleton(index int, h *hierarchy) (*skeleton, error) {
-	return l.skeletons.get(index, func() (*skeleton, error) {
-		skin, err := element(l.doc.Skins, index, "skin")
-		if err != nil {
-			return nil, err
-		}
+func (l *loader) skeleton(index int, h *hierarchy) *skeleton {
+	return l.skeletons.get(index, func() *skeleton {
+		skin := element(l.doc.Skins, index, "skin")
 		if len(skin.Joints) == 0 {
-			return nil, malformed("skin %d has no joints", index)
+			abort.With(malformed("skin %d has no joints", index))
 		}
 		s := &skeleton{holder: h.parents[skin.Joints[0]]}
 		for _, joint := range skin.Joints {
-			if err := l.spend(h.depths[joint]+1, matrixBytes); err != nil {
-				return nil, err
-			}
+			l.spend(h.depths[joint]+1, matrixBytes)
 			s.holder = h.commonAncestor(s.holder, h.parents[joint])
 		}
 		for s.holder != noNode && h.joints[s.holder] {
@@ -40,14 +36,11 @@ func (l *loader) skeleton(index int, h *hierarchy) (*skeleton, error) {
 			s.bones = append(s.bones, l.transformWithin(s.holder, joint, h))
 		}
 		if skin.InverseBindMatrices == nil {
-			return s, nil
+			return s
 		}
-		binds, err := readVectors[[16]float32](l, *skin.InverseBindMatrices, "inverseBindMatrices")
-		if err != nil {
-			return nil, err
-		}
+		binds := readVectors[[16]float32](l, *skin.InverseBindMatrices, "inverseBindMatrices")
 		if len(binds) < len(s.bones) {
-			return nil, malformed("skin %d has %d joints and %d inverse bind matrices", index, len(s.bones), len(binds))
+			abort.With(malformed("skin %d has %d joints and %d inverse bind matrices", index, len(s.bones), len(binds)))
 		}
 		for i := range s.bones {
 			var bind mgl64.Mat4
@@ -56,7 +49,7 @@ func (l *loader) skeleton(index int, h *hierarchy) (*skeleton, error) {
 			}
 			s.bones[i] = portable.Mul4(s.bones[i], affine(bind))
 		}
-		return s, nil
+		return s
 	})
 }
 
@@ -73,48 +66,36 @@ func (l *loader) transformWithin(ancestor, node int, h *hierarchy) mgl64.Mat4 {
 type influences struct{ joints, weights [][4]float32 }
 
 // pose moves a primitive's vertices to where its skeleton holds them.
-func (l *loader) pose(p *Primitive, attributes gltf.PrimitiveAttributes, v vertices, s *skeleton) error {
+func (l *loader) pose(p *Primitive, attributes gltf.PrimitiveAttributes, v vertices, s *skeleton) {
 	var sets []influences
 	// The engine reads up to eight joints for a vertex.
 	for _, names := range [][2]string{{gltf.JOINTS_0, gltf.WEIGHTS_0}, {"JOINTS_1", "WEIGHTS_1"}} {
-		joints, err := attribute[[4]float32](l, attributes, names[0], v)
-		if err != nil {
-			return err
-		}
-		weights, err := attribute[[4]float32](l, attributes, names[1], v)
-		if err != nil {
-			return err
-		}
+		joints := attribute[[4]float32](l, attributes, names[0], v)
+		weights := attribute[[4]float32](l, attributes, names[1], v)
 		if joints != nil && weights != nil {
 			sets = append(sets, influences{joints, weights})
 		}
 	}
 	if sets == nil {
-		return nil
+		return
 	}
-	if err := l.spend(len(p.Positions), (3+3+4)*wordSize); err != nil {
-		return err
-	}
+	l.spend(len(p.Positions), (3+3+4)*wordSize)
 	rest := *p
 	p.Positions, p.Normals = make([][3]float32, len(rest.Positions)), make([][3]float32, len(rest.Positions))
 	if rest.Tangents != nil {
 		p.Tangents = make([][4]float32, len(rest.Positions))
 	}
 	for i := range rest.Positions {
-		blend, err := s.blend(sets, i)
-		if err != nil {
-			return err
-		}
+		blend := s.blend(sets, i)
 		position := widen(rest.Positions[i]).turnedBy(&blend).plus(vec3{blend[12], blend[13], blend[14]})
 		if !fitsFloat32(position.x, position.y, position.z) {
-			return malformed("a skin moves a vertex to a NaN or infinite place")
+			abort.With(malformed("a skin moves a vertex to a NaN or infinite place"))
 		}
 		p.Positions[i], p.Normals[i] = position.narrow(), turn(&blend, rest.Normals[i]).narrow()
 		if rest.Tangents != nil {
 			p.Tangents[i] = turn(&blend, [3]float32(rest.Tangents[i][:])).tangent(rest.Tangents[i][3])
 		}
 	}
-	return nil
 }
 
 // turn returns where a matrix points a direction, which stays as it is if the matrix collapses it.
@@ -126,7 +107,7 @@ func turn(m *mgl64.Mat4, direction [3]float32) vec3 {
 }
 
 // blend returns the weighted mean of a vertex's bones.
-func (s *skeleton) blend(sets []influences, vertex int) (mean mgl64.Mat4, err error) {
+func (s *skeleton) blend(sets []influences, vertex int) (mean mgl64.Mat4) {
 	total := 0.0
 	for _, set := range sets {
 		for i, weight := range set.weights[vertex] {
@@ -135,7 +116,7 @@ func (s *skeleton) blend(sets []influences, vertex int) (mean mgl64.Mat4, err er
 			}
 			joint := float64(set.joints[vertex][i])
 			if joint < 0 || joint >= float64(len(s.bones)) {
-				return mean, malformed("a vertex uses joint %g, but its skin has %d", joint, len(s.bones))
+				abort.With(malformed("a vertex uses joint %g, but its skin has %d", joint, len(s.bones)))
 			}
 			total += float64(weight)
 			for c, n := range &s.bones[int(joint)] {
@@ -148,5 +129,5 @@ func (s *skeleton) blend(sets []influences, vertex int) (mean mgl64.Mat4, err er
 			mean[c] /= total
 		}
 	}
-	return mean, nil
+	return mean
 }

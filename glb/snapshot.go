@@ -1,16 +1,15 @@
 package glb
 
 // snapshotMaterial reads what a snapshot says of a material that glTF has no words for. The addon's glb_writer.gd writes it.
-func (l *loader) snapshotMaterial(m *Material, source *materialSource, sampling Texture) error {
+func (l *loader) snapshotMaterial(m *Material, source *materialSource, sampling Texture) {
 	stated := struct {
 		Specular                  float32
 		Backlight                 [3]float32
 		BacklightTexture          *struct{ Index *int }
 		Hash, NoPrepass, NoShadow bool
 	}{Specular: m.Specular}
-	found, err := l.extension(source.Extensions, "BAKEATLAS_material", &stated)
-	if !found || !l.settings.imported {
-		return err
+	if !l.extension(source.Extensions, "BAKEATLAS_material", &stated) || !l.settings.imported {
+		return
 	}
 	if stated.Hash {
 		m.Alpha = Hash
@@ -21,7 +20,6 @@ func (l *loader) snapshotMaterial(m *Material, source *materialSource, sampling 
 		m.Backlight[i] = min(max(share, 0), 1)
 	}
 	if stated.BacklightTexture != nil {
-		m.BacklightTexture, err = l.texture(stated.BacklightTexture.Index, sampling)
+		m.BacklightTexture = l.texture(stated.BacklightTexture.Index, sampling)
 	}
-	return err
 }

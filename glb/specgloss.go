@@ -11,14 +11,15 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
 	"github.com/bakeatlas/bakeatlas/internal/input/pixels"
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // convertSpecGloss replaces a material's diffuse and specular-glossiness textures with base colour and
 // metallic-roughness ones. This is the one place where loading has to decode images.
-func (l *loader) convertSpecGloss(m *Material, source *specGloss) error {
-	specular, err := l.texture(textureIndex(source.SpecularGlossinessTexture), *m.BaseColorTexture)
+func (l *loader) convertSpecGloss(m *Material, source *specGloss) {
+	specular := l.texture(textureIndex(source.SpecularGlossinessTexture), *m.BaseColorTexture)
 	if specular == nil {
-		return err
+		return
 	}
 	var pictures [2]*image.NRGBA
 	for i, encoded := range []*Image{m.BaseColorTexture.Image, specular.Image} {
@@ -26,9 +27,7 @@ func (l *loader) convertSpecGloss(m *Material, source *specGloss) error {
 		// Each is held decoded, resized and encoded again. Resizing can take as long as a square would.
 		const bytesPerTexel = 3 * 4
 		side := max(width, height)
-		if err := l.spend(len(encoded.Data)+width*height*bytesPerTexel+side*side, 1); err != nil {
-			return err
-		}
+		l.spend(len(encoded.Data)+width*height*bytesPerTexel+side*side, 1)
 		if err == nil {
 			pictures[i], err = largestLevel(encoded)
 		}
@@ -37,17 +36,14 @@ func (l *loader) convertSpecGloss(m *Material, source *specGloss) error {
 			if i == 0 {
 				m.BaseColorTexture = nil
 			}
-			return nil
+			return
 		}
 	}
 	base, metallicRoughness := resized(pictures[0], pictures[1].Rect), pictures[1]
 	convertTexels(base, metallicRoughness, source)
-	if m.BaseColorTexture.Image, err = l.encodeImage(m.BaseColorTexture.Image.Name, base); err != nil {
-		return err
-	}
-	specular.Image, err = l.encodeImage(specular.Image.Name, metallicRoughness)
+	m.BaseColorTexture.Image = l.encodeImage(m.BaseColorTexture.Image.Name, base)
+	specular.Image = l.encodeImage(specular.Image.Name, metallicRoughness)
 	m.Metallic, m.Roughness, m.MetallicRoughnessTexture = 1, 1, specular
-	return err
 }
 
 // convertTexels turns diffuse into base colour and specular into metallic-roughness, in place.
@@ -137,9 +133,9 @@ func largestLevel(encoded *Image) (*image.NRGBA, error) {
 }
 
 // encodeImage holds a converted picture, to which the engine gives mip levels.
-func (l *loader) encodeImage(name string, picture *image.NRGBA) (*Image, error) {
+func (l *loader) encodeImage(name string, picture *image.NRGBA) *Image {
 	const roomForHeaders = 1 << 10
 	file := bytes.NewBuffer(make([]byte, 0, len(picture.Pix)+len(picture.Pix)/100+roomForHeaders))
-	err := (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(file, picture)
-	return &Image{Name: name, Data: file.Bytes(), Import: pixels.Import{Mipmaps: l.settings.hasFile}}, err
+	abort.If((&png.Encoder{CompressionLevel: png.NoCompression}).Encode(file, picture))
+	return &Image{Name: name, Data: file.Bytes(), Import: pixels.Import{Mipmaps: l.settings.hasFile}}
 }

@@ -1,7 +1,6 @@
 package glb
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -15,35 +14,33 @@ import (
 const drawnWithout = "; the model is drawn without it"
 
 // texture returns a texture that is read in the way of sampling, or nil with a warning if it has no image.
-func (l *loader) texture(index *int, sampling Texture) (*Texture, error) {
+func (l *loader) texture(index *int, sampling Texture) *Texture {
 	if index == nil {
-		return nil, nil
+		return nil
 	}
-	source, err := element(l.doc.Textures, *index, "texture")
-	if err != nil {
+	if !has(l.doc.Textures, *index) {
 		l.warn("a material uses texture %d, which the file does not have"+drawnWithout, *index)
-		return nil, nil
+		return nil
 	}
+	source := &l.doc.Textures[*index]
 	var webP struct{ Source *int }
-	if _, err := l.extension(source.Extensions, "EXT_texture_webp", &webP); err != nil {
-		return nil, err
-	}
+	l.extension(source.Extensions, "EXT_texture_webp", &webP)
 	image := source.Source
 	if webP.Source != nil {
 		image = webP.Source
 	}
 	if _, isBasis := source.Extensions["KHR_texture_basisu"]; isBasis && image == nil && l.settings.imported {
 		l.needEngine("%s has only a KTX2 image"+drawnWithout, label("texture", source.Name, *index))
-		return nil, nil
+		return nil
 	}
-	if image == nil || *image < 0 || *image >= len(l.doc.Images) {
+	if image == nil || !has(l.doc.Images, *image) {
 		l.warn("%s has no PNG, JPEG or WebP image"+drawnWithout, label("texture", source.Name, *index))
-		return nil, nil
+		return nil
 	}
-	if sampling.Image, err = l.image(*image); sampling.Image == nil {
-		return nil, err
+	if sampling.Image = l.image(*image); sampling.Image == nil {
+		return nil
 	}
-	return &sampling, nil
+	return &sampling
 }
 
 // textureIndex returns the texture that a material's slot names, if any.
@@ -56,54 +53,48 @@ func textureIndex(slot *gltf.TextureInfo) *int {
 
 // sampler returns the sampler of a material's slot, or the default.
 func (l *loader) sampler(slot *gltf.TextureInfo) gltf.Sampler {
-	if slot == nil {
-		return gltf.Sampler{}
-	}
-	if texture, err := element(l.doc.Textures, slot.Index, "texture"); err == nil && texture.Sampler != nil {
-		if sampler, err := element(l.doc.Samplers, *texture.Sampler, "sampler"); err == nil {
-			return *sampler
+	if slot != nil && has(l.doc.Textures, slot.Index) {
+		if index := l.doc.Textures[slot.Index].Sampler; index != nil && has(l.doc.Samplers, *index) {
+			return l.doc.Samplers[*index]
 		}
 	}
 	return gltf.Sampler{}
 }
 
 // image returns nil, with a warning, for an image that is missing or of a kind that cannot be drawn.
-func (l *loader) image(index int) (*Image, error) {
-	return l.images.get(index, func() (*Image, error) {
+func (l *loader) image(index int) *Image {
+	return l.images.get(index, func() *Image {
 		source := &l.doc.Images[index]
 		image := &Image{Name: source.Name}
 		if image.Name == "" {
 			image.Name = fmt.Sprintf("image %d", index)
 		}
-		var err error
+		var absent error
 		switch {
 		case source.URI != "":
-			image.Data, image.Path, err = l.readURI(source.URI)
+			image.Data, image.Path, absent = l.readURI(source.URI)
 		case source.BufferView != nil:
-			image.Data, _, err = l.view(*source.BufferView)
+			image.Data, _ = l.view(*source.BufferView)
 		}
-		if absent, ok := errors.AsType[absentError](err); ok {
+		if absent != nil {
 			l.warn("texture %s"+drawnWithout, absent)
-			return nil, nil
-		}
-		if err != nil {
-			return nil, err
+			return nil
 		}
 		if image.Path != "" {
 			image.Name = image.Path
 		}
 		if l.settings.hasFile {
-			if image, err = l.importImage(index, image); image == nil || err != nil {
-				return nil, err
+			if image = l.importImage(index, image); image == nil {
+				return nil
 			}
 		}
 		if l.settings.imported && extra(source.Extras, "mipmaps") == true {
 			image.Import.Mipmaps = true // A snapshot's image, which the editor has imported already.
 		}
 		if !l.canDraw(image) {
-			return nil, nil
+			return nil
 		}
-		return image, nil
+		return image
 	})
 }
 

@@ -1,31 +1,28 @@
 package glb
 
-import "github.com/qmuntal/gltf"
+import (
+	"github.com/qmuntal/gltf"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
+)
 
 // triangles returns a primitive's triangles as indices into the vertices that they use.
-func (l *loader) triangles(source *gltf.Primitive) ([]uint32, vertices, error) {
-	positions, err := readVectors[[3]float32](l, source.Attributes[gltf.POSITION], gltf.POSITION)
-	if err != nil {
-		return nil, vertices{}, err
-	}
+func (l *loader) triangles(source *gltf.Primitive) ([]uint32, vertices) {
+	positions := readVectors[[3]float32](l, source.Attributes[gltf.POSITION], gltf.POSITION)
 	var corners []uint32
 	if source.Indices != nil {
-		corners, err = l.readIndices(*source.Indices)
-	} else if err = l.spend(len(positions), wordSize); err == nil {
+		corners = l.readIndices(*source.Indices)
+	} else {
+		l.spend(len(positions), wordSize)
 		corners = make([]uint32, len(positions))
 		for i := range corners {
 			corners[i] = uint32(i)
 		}
 	}
-	if err != nil {
-		return nil, vertices{}, err
-	}
 	if source.Mode == gltf.PrimitiveTriangles {
 		return l.dropUnused(corners[:len(corners)/3*3], len(positions))
 	}
-	if err := l.spend(len(corners), 3*wordSize); err != nil {
-		return nil, vertices{}, err
-	}
+	l.spend(len(corners), 3*wordSize)
 	return l.dropUnused(unroll(corners, source.Mode), len(positions))
 }
 
@@ -44,11 +41,9 @@ func unroll(corners []uint32, mode gltf.PrimitiveMode) []uint32 {
 
 // dropUnused checks the indices, and renumbers them if they use only some of the stored vertices. Many
 // primitives can share one large accessor, and the work for each must follow its own size.
-func (l *loader) dropUnused(indices []uint32, stored int) ([]uint32, vertices, error) {
+func (l *loader) dropUnused(indices []uint32, stored int) ([]uint32, vertices) {
 	if len(l.renumbered) < stored {
-		if err := l.spend(stored, wordSize); err != nil {
-			return nil, vertices{}, err
-		}
+		l.spend(stored, wordSize)
 		l.renumbered = make([]uint32, stored)
 	}
 	// numbers holds each vertex's new index plus one.
@@ -56,7 +51,7 @@ func (l *loader) dropUnused(indices []uint32, stored int) ([]uint32, vertices, e
 	var count uint32
 	for _, index := range indices {
 		if int64(index) >= int64(len(numbers)) {
-			return nil, vertices{}, malformed("a triangle uses vertex %d, but its primitive has %d", index, stored)
+			abort.With(malformed("a triangle uses vertex %d, but its primitive has %d", index, stored))
 		}
 		if numbers[index] == 0 {
 			count++
@@ -65,11 +60,9 @@ func (l *loader) dropUnused(indices []uint32, stored int) ([]uint32, vertices, e
 	}
 	if int(count) == stored {
 		clear(numbers)
-		return indices, vertices{stored: stored}, nil
+		return indices, vertices{stored: stored}
 	}
-	if err := l.spend(len(indices)+int(count), wordSize); err != nil {
-		return nil, vertices{}, err
-	}
+	l.spend(len(indices)+int(count), wordSize)
 	renumbered, used := make([]uint32, len(indices)), make([]uint32, count)
 	for i, index := range indices {
 		renumbered[i] = numbers[index] - 1
@@ -78,5 +71,5 @@ func (l *loader) dropUnused(indices []uint32, stored int) ([]uint32, vertices, e
 	for _, index := range used {
 		numbers[index] = 0
 	}
-	return renumbered, vertices{stored: stored, used: used}, nil
+	return renumbered, vertices{stored: stored, used: used}
 }

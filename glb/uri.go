@@ -13,29 +13,23 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/input/plaintext"
 )
 
-// absentError says why a URI gave no bytes. That fails a buffer, and only warns for an image.
-type absentError string
-
-func (e absentError) Error() string { return string(e) }
-
-// readURI returns the bytes that a URI names, and the file that they came from, if any.
-func (l *loader) readURI(uri string) (data []byte, file string, err error) {
+// readURI returns the bytes that a URI names, and the file that they came from, if any. Otherwise absent says
+// why there are none, which fails a buffer, and only warns for an image.
+func (l *loader) readURI(uri string) (data []byte, file string, absent error) {
 	const scheme = "data:"
 	if len(uri) >= len(scheme) && strings.EqualFold(uri[:len(scheme)], scheme) {
-		if err := l.spend(len(uri), 2); err != nil {
-			return nil, "", err
-		}
-		data, err = decodeDataURI(uri)
-		return data, "", err
+		l.spend(len(uri), 2)
+		data, absent = decodeDataURI(uri)
+		return data, "", absent
 	}
-	if file, err = resolveURI(l.name, uri); err != nil {
-		return nil, "", err
+	if file, absent = resolveURI(l.name, uri); absent != nil {
+		return nil, "", absent
 	}
-	data, err = l.readFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, "", absentError(fmt.Sprintf("%q was not found", file))
+	data, found := l.readFile(file)
+	if !found {
+		return nil, "", fmt.Errorf("%q was not found", file)
 	}
-	return data, file, err
+	return data, file, nil
 }
 
 // resolveURI turns a URI in the file model into a path inside the same root, or refuses it.
@@ -55,7 +49,7 @@ func resolveURI(model, uri string) (string, error) {
 	default:
 		return file, nil
 	}
-	return "", absentError(fmt.Sprintf("%.200q %s", relative, problem))
+	return "", fmt.Errorf("%.200q %s", relative, problem)
 }
 
 // percentDecode leaves alone a percent sign that starts no escape, as in "100%.png".
@@ -89,7 +83,7 @@ func decodeDataURI(uri string) ([]byte, error) {
 	}
 	data, err := encoding.DecodeString(strings.TrimRight(payload, "=\r\n "))
 	if err != nil {
-		return nil, absentError("is a data URI with damaged base64")
+		return nil, errors.New("is a data URI with damaged base64")
 	}
 	return data, nil
 }

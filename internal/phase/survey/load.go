@@ -112,7 +112,7 @@ func (l *Loader) Load(m Model) (Model, Loaded) {
 	case err != nil:
 		return failed(failure.Invalid, err.Error())
 	case isNew:
-		m.Record = state.Model{Sources: files.Sources, Warnings: loaded.Model.Warnings, NeedsEngine: len(loaded.Model.NeedsEngine) > 0}
+		m.Record = state.Model{Sources: files.Sources, Warnings: loaded.Model.Warnings, NeedsEngine: loaded.Model.NeedsEngine}
 		m.Record.RangeEnds, m.Record.Triangles, m.Record.Bounds = modeledit.RangeEnds(loaded.Model), size.triangles, bounds
 	}
 	return m, loaded
