@@ -11,28 +11,24 @@ import (
 	"path"
 	"slices"
 	"time"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // member is one file of an archive.
 type member struct {
-	name       string
-	content    []byte
-	executable bool
+	name    string
+	content []byte
+	mode    fs.FileMode
 }
 
-func (m member) mode() fs.FileMode {
-	if m.executable {
-		return 0o755
-	}
-	return 0o644
-}
+const plain, executable = 0o644, 0o755
 
 // archiveDate is fixed, so that one commit always gives the same archives.
-func archiveDate() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC) }
+var archiveDate = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 // readMembers reads files and whole folders of dir, but not a developer's own binaries.
-func readMembers(dir string, names ...string) ([]member, error) {
-	var members []member
+func readMembers(dir string, names ...string) (members []member) {
 	files := os.DirFS(dir)
 	visit := func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -43,16 +39,17 @@ func readMembers(dir string, names ...string) ([]member, error) {
 		case entry.IsDir() || path.Ext(name) == ".go":
 			return nil
 		}
-		content, err := fs.ReadFile(files, name)
-		members = append(members, member{name: name, content: content, executable: bytes.HasPrefix(content, []byte("#!"))})
-		return err
+		m := member{name, abort.Must(fs.ReadFile(files, name)), plain}
+		if bytes.HasPrefix(m.content, []byte("#!")) {
+			m.mode = executable
+		}
+		members = append(members, m)
+		return nil
 	}
 	for _, name := range names {
-		if err := fs.WalkDir(files, name, visit); err != nil {
-			return nil, err
-		}
+		abort.If(fs.WalkDir(files, name, visit))
 	}
-	return members, nil
+	return members
 }
 
 // below puts members into a folder.
@@ -64,37 +61,26 @@ func below(folder string, groups ...[]member) []member {
 	return members
 }
 
-func packZip(members []member) ([]byte, error) {
+func packZip(members []member) []byte {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	for _, m := range members {
-		header := &zip.FileHeader{Name: m.name, Method: zip.Deflate, Modified: archiveDate()}
-		header.SetMode(m.mode())
-		w, err := archive.CreateHeader(header)
-		if err != nil {
-			return nil, err
-		}
-		if _, err := w.Write(m.content); err != nil {
-			return nil, err
-		}
+		header := &zip.FileHeader{Name: m.name, Method: zip.Deflate, Modified: archiveDate}
+		header.SetMode(m.mode)
+		abort.Must(abort.Must(archive.CreateHeader(header)).Write(m.content))
 	}
-	err := archive.Close()
-	return packed.Bytes(), err
+	abort.If(archive.Close())
+	return packed.Bytes()
 }
 
-func packTar(members []member) ([]byte, error) {
+func packTar(members []member) []byte {
 	var packed bytes.Buffer
 	compressed := gzip.NewWriter(&packed)
 	archive := tar.NewWriter(compressed)
 	for _, m := range members {
-		header := &tar.Header{Name: m.name, Size: int64(len(m.content)), Mode: int64(m.mode()), ModTime: archiveDate()}
-		if err := archive.WriteHeader(header); err != nil {
-			return nil, err
-		}
-		if _, err := archive.Write(m.content); err != nil {
-			return nil, err
-		}
+		abort.If(archive.WriteHeader(&tar.Header{Name: m.name, Size: int64(len(m.content)), Mode: int64(m.mode), ModTime: archiveDate}))
+		abort.Must(archive.Write(m.content))
 	}
-	err := errors.Join(archive.Close(), compressed.Close())
-	return packed.Bytes(), err
+	abort.If(errors.Join(archive.Close(), compressed.Close()))
+	return packed.Bytes()
 }

@@ -8,67 +8,39 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // licences gives our licence, and one file with those of all that is linked into any binary.
-func (r *release) licences(targets []string) ([]member, error) {
-	folders, err := r.linkedModules(targets)
-	if err != nil {
-		return nil, err
-	}
-	notices := []byte("bakeatlas contains the following software.\n")
-	for _, module := range slices.Sorted(maps.Keys(folders)) {
-		text, err := licenceIn(folders[module])
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", module, err)
-		}
-		notices = fmt.Appendf(notices, "\n\n==== %s ====\n\n%s", module, text)
-	}
-	own, err := readMembers(r.checkout, "LICENSE")
-	return append(own, member{name: noticesName, content: notices}), err
-}
-
-// linkedModules maps each module, with its version, to its folder.
-func (r *release) linkedModules(targets []string) (map[string]string, error) {
-	goRoot, err := output(r.checkout, nil, "go", "env", "GOROOT")
-	if err != nil {
-		return nil, err
-	}
-	folders := map[string]string{"Go's runtime and standard library": goRoot}
+func licences(checkout string, targets []string) []member {
+	// folders has each module, with its version.
+	folders := map[string]string{"Go's runtime and standard library": output(checkout, nil, "go", "env", "GOROOT")}
 	for _, target := range targets {
-		listed, err := output(r.checkout, environment(target), "go", "list", "-deps", "-f",
+		listed := output(checkout, environment(target), "go", "list", "-deps", "-f",
 			"{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}", mainPackage)
-		if err != nil {
-			return nil, err
-		}
 		for line := range strings.SplitSeq(listed, "\n") {
 			if module, folder, found := strings.Cut(line, "\t"); found {
 				folders[module] = folder
 			}
 		}
 	}
-	return folders, nil
+	notices := []byte("bakeatlas contains the following software.\n")
+	for _, module := range slices.Sorted(maps.Keys(folders)) {
+		notices = fmt.Appendf(notices, "\n\n==== %s ====\n\n%s", module, licenceIn(folders[module]))
+	}
+	return append(readMembers(checkout, "LICENSE"), member{noticesName, notices, plain})
 }
 
-func licenceIn(folder string) ([]byte, error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return nil, err
-	}
+func licenceIn(folder string) (all []byte) {
 	isLicence := regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents)`)
-	var all []byte
-	for _, entry := range entries {
-		if entry.IsDir() || !isLicence.MatchString(entry.Name()) {
-			continue
+	for _, entry := range abort.Must(os.ReadDir(folder)) {
+		if !entry.IsDir() && isLicence.MatchString(entry.Name()) {
+			all = fmt.Appendf(all, "%s\n", abort.Must(os.ReadFile(filepath.Join(folder, entry.Name()))))
 		}
-		text, err := os.ReadFile(filepath.Join(folder, entry.Name()))
-		if err != nil {
-			return nil, err
-		}
-		all = append(append(all, text...), '\n')
 	}
 	if all == nil {
-		return nil, fmt.Errorf("no licence file in %s", folder)
+		abort.With(fmt.Errorf("no licence file in %s", folder))
 	}
-	return all, nil
+	return all
 }

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 const testVersion = "v9.9.9"
@@ -42,8 +44,8 @@ func must(t *testing.T, err error) {
 
 func (b bench) run(dir string, variables []string, program ...string) string {
 	b.t.Helper()
-	printed, err := output(dir, variables, program[0], program[1:]...)
-	must(b.t, err)
+	var printed string
+	must(b.t, abort.Catch(func() { printed = output(dir, variables, program[0], program[1:]...) }))
 	return printed
 }
 
@@ -84,10 +86,7 @@ func (b bench) dropModOnScript(wine string, variables []string) {
 	script, err := os.ReadFile(filepath.Join(b.dir, addonFolder, "editor/modding/preview-mod.bat"))
 	must(b.t, err)
 	shipped := strings.NewReplacer("@PACK@", "My Game.zip", " --watch --serve --open", "").Replace(string(script))
-	game, err := readMembers(filepath.Join(b.dir, "game"), ".")
-	must(b.t, err)
-	pack, err := packZip(game)
-	must(b.t, err)
+	pack := packZip(readMembers(filepath.Join(b.dir, "game"), "."))
 	installed := filepath.Join(b.dir, "My Game")
 	must(b.t, os.CopyFS(installed, os.DirFS(filepath.Join(b.dir, addonFolder, "bin/windows-amd64"))))
 	must(b.t, os.CopyFS(filepath.Join(b.dir, mod), os.DirFS(filepath.Join(b.dir, "autumn"))))
@@ -105,7 +104,7 @@ func TestRelease(t *testing.T) {
 	b := bench{t: t, checkout: checkout, dir: t.TempDir()}
 	must(t, os.CopyFS(filepath.Join(b.dir, "game"), os.DirFS(filepath.Join(checkout, "testdata/game"))))
 	must(t, os.CopyFS(filepath.Join(b.dir, "autumn"), os.DirFS(filepath.Join(checkout, "testdata/mods/autumn"))))
-	must(t, run(testVersion, b.dir, []string{"linux-amd64", "linux-arm64", "windows-amd64"}))
+	must(t, abort.Catch(func() { run(testVersion, b.dir, []string{"linux-amd64", "linux-arm64", "windows-amd64"}) }))
 
 	const prefix = "bakeatlas-" + testVersion
 	b.run(b.dir, nil, "sha256sum", "--check", "--strict", "SHA256SUMS")
