@@ -3,6 +3,7 @@ package export
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/bakeatlas/bakeatlas/cache"
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 const unlitExtension = "KHR_materials_unlit"
@@ -22,7 +24,7 @@ const flatPitch = 60
 
 // cardsGLB returns a model that shows the entry with no shader of ours: one card for each chosen
 // frame, facing that frame's camera.
-func cardsGLB(id string, entry *cache.Entry, page *image.NRGBA) ([]byte, error) {
+func cardsGLB(id string, entry *cache.Entry, page *image.NRGBA) []byte {
 	doc := gltf.NewDocument()
 	doc.Asset.Generator = "bakeatlas"
 	doc.Samplers = []*gltf.Sampler{{
@@ -31,14 +33,7 @@ func cardsGLB(id string, entry *cache.Entry, page *image.NRGBA) ([]byte, error) 
 	mesh := &gltf.Mesh{Name: id}
 	frames := chooseFrames(entry)
 	for i, frame := range frames {
-		picture, err := framePNG(page, frame)
-		if err != nil {
-			return nil, err
-		}
-		source, err := modeler.WriteImage(doc, "", "image/png", bytes.NewReader(picture))
-		if err != nil {
-			return nil, err
-		}
+		source := abort.Must(modeler.WriteImage(doc, "", "image/png", bytes.NewReader(framePNG(page, frame))))
 		doc.Textures = append(doc.Textures, &gltf.Texture{Sampler: new(0), Source: &source})
 		material := &gltf.Material{
 			AlphaMode: gltf.AlphaMask, AlphaCutoff: new(max(frame.Cutoff, 0)),
@@ -60,8 +55,10 @@ func cardsGLB(id string, entry *cache.Entry, page *image.NRGBA) ([]byte, error) 
 	doc.Scenes[0].Nodes = []int{0}
 
 	var file bytes.Buffer
-	err := gltf.NewEncoder(&file).Encode(doc)
-	return file.Bytes(), err
+	if err := gltf.NewEncoder(&file).Encode(doc); err != nil {
+		abort.With(fmt.Errorf("%q: %w", id, err))
+	}
+	return file.Bytes()
 }
 
 // chooseFrames takes at most eight views around the upright axis, and the top and bottom if there are
@@ -69,6 +66,11 @@ func cardsGLB(id string, entry *cache.Entry, page *image.NRGBA) ([]byte, error) 
 func chooseFrames(entry *cache.Entry) []*cache.Frame {
 	const mostAround, aroundOctahedral = 8, 4
 	var wanted []cache.Frame
+	spread := func(row []cache.Frame) {
+		for i := range min(len(row), mostAround) {
+			wanted = append(wanted, row[i*len(row)/min(len(row), mostAround)])
+		}
+	}
 	switch around := len(entry.Frames); {
 	case entry.Grid > 0:
 		for i := range aroundOctahedral {
@@ -79,10 +81,7 @@ func chooseFrames(entry *cache.Entry) []*cache.Frame {
 			wanted = append(wanted, cache.Frame{Pitch: -90})
 		}
 	case entry.Views == "rows":
-		row := levelRow(entry)
-		for i := range min(len(row), mostAround) {
-			wanted = append(wanted, row[i*len(row)/min(len(row), mostAround)])
-		}
+		spread(levelRow(entry))
 		if last := entry.Frames[around-1]; last.Pitch > flatPitch {
 			wanted = append(wanted, last)
 		}
@@ -90,9 +89,7 @@ func chooseFrames(entry *cache.Entry) []*cache.Frame {
 		if entry.Top {
 			around--
 		}
-		for i := range min(around, mostAround) {
-			wanted = append(wanted, entry.Frames[i*around/min(around, mostAround)])
-		}
+		spread(entry.Frames[:around])
 		wanted = append(wanted, entry.Frames[around:]...)
 	}
 	var chosen []*cache.Frame
@@ -157,6 +154,4 @@ func crossing(bounds [6]float64, frame *cache.Frame) (point mgl64.Vec3) {
 	return point
 }
 
-func narrow(v mgl64.Vec3) [3]float32 {
-	return [3]float32{float32(v[0]), float32(v[1]), float32(v[2])}
-}
+func narrow(v mgl64.Vec3) [3]float32 { return [3]float32{float32(v[0]), float32(v[1]), float32(v[2])} }

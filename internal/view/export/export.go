@@ -19,6 +19,7 @@ import (
 
 	"github.com/bakeatlas/bakeatlas/cache"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/cachezip"
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // Options say what to write beside manifest.json and the pages.
@@ -47,35 +48,28 @@ func Write(c *cache.Cache, dir string, options Options) (int, error) {
 		return 0, err
 	}
 	e := &exporter{cache: c, options: options, root: root, names: names{}}
-	if err := errors.Join(e.writeAll(), root.Close()); err != nil {
+	if err := errors.Join(abort.Catch(e.writeAll), root.Close()); err != nil {
 		return e.written, fmt.Errorf("exporting to %s: %w", dir, err)
 	}
 	return e.written, nil
 }
 
 // writeAll writes the manifest last, so that it never names a file that is not there yet.
-func (e *exporter) writeAll() error {
+func (e *exporter) writeAll() {
 	manifest := e.cache.Manifest
 	manifest.Pages = slices.Clone(manifest.Pages)
 	billboards, icons := byPage(manifest.Billboards), byPage(manifest.Icons)
 	for number := range manifest.Pages {
-		if err := e.writePage(number, &manifest.Pages[number]); err != nil {
-			return err
-		}
-		if err := e.writeEntries(number, billboards[number], icons[number]); err != nil {
-			return err
-		}
+		e.writePage(number, &manifest.Pages[number])
+		e.writeEntries(number, billboards[number], icons[number])
 	}
-	text, err := e.cache.File(cachezip.ManifestName)
+	text := abort.Must(e.cache.File(cachezip.ManifestName))
 	// The stored text keeps the keys of later releases, but serves only if it names the files written.
 	var stored struct{ Pages []cache.Page }
-	if err == nil && (json.Unmarshal(text, &stored) != nil || !reflect.DeepEqual(manifest.Pages, stored.Pages)) {
-		text, err = json.Marshal(manifest)
+	if json.Unmarshal(text, &stored) != nil || !reflect.DeepEqual(manifest.Pages, stored.Pages) {
+		text = abort.Must(json.Marshal(manifest))
 	}
-	if err != nil {
-		return err
-	}
-	return e.create(cachezip.ManifestName, text)
+	e.create(cachezip.ManifestName, text)
 }
 
 // byPage lists the entries of each page, sorted, so that a page is decoded once.
@@ -89,117 +83,71 @@ func byPage(entries map[string]cache.Entry) map[int][]string {
 }
 
 // writePage writes every level of every map as a PNG, and gives page their new names.
-func (e *exporter) writePage(number int, page *cache.Page) error {
+func (e *exporter) writePage(number int, page *cache.Page) {
 	page.Maps, page.Mips = maps.Clone(page.Maps), maps.Clone(page.Mips)
 	for _, mapName := range slices.Sorted(maps.Keys(page.Maps)) {
 		files := append([]string{page.Maps[mapName]}, page.Mips[mapName]...)
 		for level, stored := range files {
-			content, err := e.levelAsPNG(number, mapName, level, stored)
-			if err != nil {
-				return err
-			}
 			files[level] = e.names.claim("", strings.TrimSuffix(stored, path.Ext(stored)), ".png")
-			if err := e.create(files[level], content); err != nil {
-				return err
+			if cachezip.StoredPlane(page.Encoding, mapName, page.Maps[mapName], level).Encoding == "png" {
+				e.create(files[level], abort.Must(e.cache.File(stored)))
+			} else {
+				e.create(files[level], encodePNG(abort.Must(e.cache.Image(number, mapName, level))))
 			}
 		}
 		if page.Maps[mapName] = files[0]; len(files) > 1 {
 			page.Mips[mapName] = files[1:]
 		}
 	}
-	return nil
 }
 
-func (e *exporter) levelAsPNG(page int, mapName string, level int, stored string) ([]byte, error) {
-	if p := e.cache.Manifest.Pages[page]; cachezip.StoredPlane(p.Encoding, mapName, p.Maps[mapName], level).Encoding == "png" {
-		return e.cache.File(stored)
-	}
-	shown, err := e.cache.Image(page, mapName, level)
-	if err != nil {
-		return nil, err
-	}
-	return encodePNG(shown)
-}
-
-func (e *exporter) writeEntries(page int, billboards, icons []string) error {
+func (e *exporter) writeEntries(page int, billboards, icons []string) {
 	if !e.options.Sprites && (!e.options.GLB || len(billboards) == 0) {
-		return nil
+		return
 	}
-	color, err := e.cache.Image(page, "color", 0)
-	if err != nil {
-		return err
-	}
-	manifest := &e.cache.Manifest
+	color := abort.Must(e.cache.Image(page, "color", 0))
 	for _, id := range billboards {
-		if err := e.writeFrames("billboards", id, manifest.Billboards[id].Frames, color); err != nil {
-			return err
-		}
-		if err := e.writeCards(id, color); err != nil {
-			return err
+		entry := e.cache.Manifest.Billboards[id]
+		e.writeFrames("billboards", id, entry.Frames, color)
+		if e.options.GLB {
+			e.create(e.names.claim("glb", id, ".glb"), cardsGLB(id, &entry, color))
 		}
 	}
 	for _, id := range icons {
-		if err := e.writeFrames("icons", id, manifest.Icons[id].Frames, color); err != nil {
-			return err
-		}
+		e.writeFrames("icons", id, e.cache.Manifest.Icons[id].Frames, color)
 	}
-	return nil
 }
 
-func (e *exporter) writeFrames(folder, id string, frames []cache.Frame, color *image.NRGBA) error {
+func (e *exporter) writeFrames(folder, id string, frames []cache.Frame, color *image.NRGBA) {
 	if !e.options.Sprites {
-		return nil
+		return
 	}
 	for i := range frames {
 		suffix := ".png"
 		if len(frames) > 1 {
 			suffix = "." + strconv.Itoa(i) + suffix
 		}
-		content, err := framePNG(color, &frames[i])
-		if err != nil {
-			return err
-		}
-		if err := e.create(e.names.claim(folder, id, suffix), content); err != nil {
-			return err
-		}
+		e.create(e.names.claim(folder, id, suffix), framePNG(color, &frames[i]))
 	}
-	return nil
 }
 
-func (e *exporter) writeCards(id string, color *image.NRGBA) error {
-	if !e.options.GLB {
-		return nil
-	}
-	entry := e.cache.Manifest.Billboards[id]
-	content, err := cardsGLB(id, &entry, color)
-	if err != nil {
-		return fmt.Errorf("%q: %w", id, err)
-	}
-	return e.create(e.names.claim("glb", id, ".glb"), content)
-}
-
-func framePNG(page *image.NRGBA, frame *cache.Frame) ([]byte, error) {
+func framePNG(page *image.NRGBA, frame *cache.Frame) []byte {
 	x, y, width, height := frame.Rect[0], frame.Rect[1], frame.Rect[2], frame.Rect[3]
 	return encodePNG(page.SubImage(image.Rect(x, y, x+width, y+height)))
 }
 
-func encodePNG(picture image.Image) ([]byte, error) {
+func encodePNG(picture image.Image) []byte {
 	var file bytes.Buffer
-	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture)
-	return file.Bytes(), err
+	abort.If((&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture))
+	return file.Bytes()
 }
 
 // create replaces a file and never writes into it: it may be a link to one elsewhere.
-func (e *exporter) create(name string, content []byte) error {
-	if err := e.root.MkdirAll(path.Dir(name), 0o777); err != nil {
-		return err
+func (e *exporter) create(name string, content []byte) {
+	abort.If(e.root.MkdirAll(path.Dir(name), 0o777))
+	if err := e.root.Remove(name); !errors.Is(err, fs.ErrNotExist) {
+		abort.If(err)
 	}
-	if err := e.root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := e.root.WriteFile(name, content, 0o666); err != nil {
-		return err
-	}
+	abort.If(e.root.WriteFile(name, content, 0o666))
 	e.written++
-	return nil
 }
