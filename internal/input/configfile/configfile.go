@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bakeatlas/bakeatlas/internal/input/plaintext"
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 // maxBytes is several times what the settings of a model with thousands of animations take.
@@ -23,7 +24,7 @@ func Walk(file []byte, visit func(keys []string, value string) error) error {
 	}
 	text := string(plaintext.Decode(file))
 	c := &reader{rest: text, visit: visit}
-	if err := c.entries(); err != nil {
+	if err := abort.Catch(c.entries); err != nil {
 		return fmt.Errorf("line %d: %w", 1+strings.Count(text[:len(text)-len(c.rest)], "\n"), err)
 	}
 	return nil
@@ -39,7 +40,7 @@ type reader struct {
 	visit func(keys []string, value string) error
 }
 
-func (c *reader) entries() error {
+func (c *reader) entries() {
 	keys := make([]string, 2, 8)
 	for c.skipSpace(); c.rest != ""; c.skipSpace() {
 		isSection, end := c.take("["), "="
@@ -48,7 +49,7 @@ func (c *reader) entries() error {
 		}
 		at := strings.IndexAny(c.rest, end+"\n")
 		if at < 0 || c.rest[at] == '\n' {
-			return fmt.Errorf("%q is missing", end)
+			abort.With(fmt.Errorf("%q is missing", end))
 		}
 		name := strings.Trim(c.rest[:at], "\" \t")
 		c.rest = c.rest[at+1:]
@@ -57,11 +58,8 @@ func (c *reader) entries() error {
 			continue
 		}
 		keys[1] = name
-		if err := c.value(keys); err != nil {
-			return err
-		}
+		c.value(keys)
 	}
-	return nil
 }
 
 // skipSpace also skips comments.
@@ -84,40 +82,31 @@ func (c *reader) take(token string) (found bool) {
 	return found
 }
 
-func (c *reader) value(keys []string) error {
+func (c *reader) value(keys []string) {
 	const maxNesting = 32
 	if len(keys) > maxNesting {
-		return errors.New("values are nested too deeply")
+		abort.With(errors.New("values are nested too deeply"))
 	}
 	// Where a value is due, # starts a colour and no comment.
 	if color, isColor := strings.CutPrefix(strings.TrimLeft(c.rest, " \t"), "#"); isColor {
 		c.rest = color
 	}
 	if !c.take("{") {
-		value, err := c.plain()
-		if err != nil {
-			return err
-		}
-		return c.visit(keys, value)
+		abort.If(c.visit(keys, c.plain()))
+		return
 	}
 	for !c.take("}") {
-		key, err := c.plain()
-		if err != nil {
-			return err
-		}
+		key := c.plain()
 		if !c.take(":") {
-			return errors.New(`":" is missing`)
+			abort.With(errors.New(`":" is missing`))
 		}
-		if err := c.value(append(keys, key)); err != nil {
-			return err
-		}
+		c.value(append(keys, key))
 		c.take(",")
 	}
-	return nil
 }
 
 // plain reads a string, a number, a word, a list or a constructor.
-func (c *reader) plain() (string, error) {
+func (c *reader) plain() string {
 	if c.take(`"`) || c.take(`&"`) || c.take(`^"`) {
 		return c.quoted()
 	}
@@ -128,11 +117,11 @@ func (c *reader) plain() (string, error) {
 	word := c.rest[:end]
 	c.rest = c.rest[end:]
 	if word == "" && !strings.HasPrefix(c.rest, "[") {
-		return "", errors.New("a value is missing")
+		abort.With(errors.New("a value is missing"))
 	}
 	for depth := 0; depth > 0 || c.nextIs("(["); {
 		if c.rest == "" {
-			return "", errors.New("a bracket is not closed")
+			abort.With(errors.New("a bracket is not closed"))
 		}
 		next := c.rest[0]
 		c.rest = c.rest[1:]
@@ -142,31 +131,29 @@ func (c *reader) plain() (string, error) {
 		case ')', ']':
 			depth--
 		case '"':
-			if _, err := c.quoted(); err != nil {
-				return "", err
-			}
+			c.quoted()
 		}
 	}
-	return word, nil
+	return word
 }
 
 // quoted reads the rest of a string whose opening quote has been taken.
-func (c *reader) quoted() (string, error) {
-	for i := 0; i < len(c.rest); i++ {
-		switch c.rest[i] {
-		case '\\':
-			i++
-		case '"':
-			text := c.rest[:i]
-			c.rest = c.rest[i+1:]
-			if !strings.Contains(text, `\`) {
-				return text, nil
-			}
-			if plain, err := strconv.Unquote(`"` + strings.ReplaceAll(text, `\'`, "'") + `"`); err == nil {
-				return plain, nil
-			}
-			return text, nil
+func (c *reader) quoted() string {
+	end := 0
+	for ; end < len(c.rest) && c.rest[end] != '"'; end++ {
+		if c.rest[end] == '\\' {
+			end++
 		}
 	}
-	return "", errors.New("a string is not closed")
+	if end >= len(c.rest) {
+		abort.With(errors.New("a string is not closed"))
+	}
+	text := c.rest[:end]
+	c.rest = c.rest[end+1:]
+	if strings.Contains(text, `\`) {
+		if plain, err := strconv.Unquote(`"` + strings.ReplaceAll(text, `\'`, "'") + `"`); err == nil {
+			return plain
+		}
+	}
+	return text
 }

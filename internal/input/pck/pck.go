@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 var (
@@ -69,7 +71,7 @@ type File struct {
 }
 
 // Read lists the files of the pack in r, which is size bytes long.
-func Read(r io.ReaderAt, size int64) ([]File, error) {
+func Read(r io.ReaderAt, size int64) (files []File, err error) {
 	start, err := locate(r, size)
 	if err != nil {
 		return nil, err
@@ -102,40 +104,35 @@ func Read(r io.ReaderAt, size int64) ([]File, error) {
 		base += uint64(start)
 	}
 	at := start + int64(directory)
-	return readDirectory(bufio.NewReader(io.NewSectionReader(r, at, size-at)), base, uint64(size))
+	err = abort.Catch(func() {
+		files = readDirectory(bufio.NewReader(io.NewSectionReader(r, at, size-at)), base, uint64(size))
+	})
+	return files, cutShort(err)
 }
 
-func readDirectory(r io.Reader, base, size uint64) ([]File, error) {
+func readDirectory(r io.Reader, base, size uint64) (files []File) {
 	buffer := make([]byte, MaxPathBytes+recordBytes)
-	if _, err := io.ReadFull(r, buffer[:4]); err != nil {
-		return nil, cutShort(err)
-	}
-	count := binary.LittleEndian.Uint32(buffer)
+	next := func(length uint32) []byte { return buffer[:abort.Must(io.ReadFull(r, buffer[:length]))] }
+	count := binary.LittleEndian.Uint32(next(4))
 	if count > MaxFiles {
-		return nil, fmt.Errorf("the pack claims %d files; the limit is %d", count, MaxFiles)
+		abort.With(fmt.Errorf("the pack claims %d files; the limit is %d", count, MaxFiles))
 	}
-	var files []File
 	nameBytes := 0
 	for range count {
-		if _, err := io.ReadFull(r, buffer[:4]); err != nil {
-			return nil, cutShort(err)
-		}
-		length := binary.LittleEndian.Uint32(buffer)
+		length := binary.LittleEndian.Uint32(next(4))
 		if length > MaxPathBytes {
-			return nil, fmt.Errorf("the pack claims a path of %d bytes; the limit is %d", length, MaxPathBytes)
+			abort.With(fmt.Errorf("the pack claims a path of %d bytes; the limit is %d", length, MaxPathBytes))
 		}
 		if nameBytes += int(length); nameBytes > MaxDirectoryBytes {
-			return nil, fmt.Errorf("the pack's paths take more than %d MiB", MaxDirectoryBytes>>20)
+			abort.With(fmt.Errorf("the pack's paths take more than %d MiB", MaxDirectoryBytes>>20))
 		}
-		if _, err := io.ReadFull(r, buffer[:length+recordBytes]); err != nil {
-			return nil, cutShort(err)
-		}
-		name, _, _ := bytes.Cut(buffer[:length], []byte{0})
-		file := parseRecord(buffer[length:], base, size)
+		entry := next(length + recordBytes)
+		name, _, _ := bytes.Cut(entry[:length], []byte{0})
+		file := parseRecord(entry[length:], base, size)
 		file.Name = strings.TrimPrefix(string(name), "res://")
 		files = append(files, file)
 	}
-	return files, nil
+	return files
 }
 
 func parseRecord(record []byte, base, packSize uint64) File {
