@@ -2,11 +2,13 @@ package glb
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/qmuntal/gltf"
 
 	"github.com/bakeatlas/bakeatlas/internal/run/abort"
+	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
 // checkRequired refuses an extension that we cannot honour, and says how to do without it.
@@ -38,7 +40,7 @@ func (l *loader) checkRequired(name string) {
 	}
 	err := unsupportedError(fmt.Sprintf("the model requires the extension %.100q, which is not supported: %s", name, advice))
 	if name == "KHR_texture_basisu" {
-		abort.With(engineOnlyError{err})
+		abort.With(diag.Reworded(err.Error(), errors.Join(err, ErrNeedsEngine)))
 	}
 	abort.With(err)
 }

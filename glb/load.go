@@ -25,10 +25,6 @@ type Options struct {
 // ErrNeedsEngine is in the chain of the error for a model that Godot's importer does read.
 var ErrNeedsEngine = errors.New("only Godot can read the model")
 
-type engineOnlyError struct{ unsupportedError }
-
-func (e engineOnlyError) Unwrap() []error { return []error{e.unsupportedError, ErrNeedsEngine} }
-
 // A formatError reports that a file is not valid glTF, or that a buffer of it is missing.
 type formatError string
 

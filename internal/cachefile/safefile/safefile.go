@@ -23,6 +23,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
 const (
@@ -180,8 +182,8 @@ func (t *Target) rename(ctx context.Context, from string) error {
 		case !isInUse(err):
 			return t.explain(err)
 		case waited >= renamePatience:
-			return &failure{cause: err, text: fmt.Sprintf(
-				"cannot replace %s: another program has it open, or it is marked read-only; close that program and try again", t.shown)}
+			return diag.Reworded(fmt.Sprintf(
+				"cannot replace %s: another program has it open, or it is marked read-only; close that program and try again", t.shown), err)
 		}
 		time.Sleep(renamePoll)
 	}
@@ -221,15 +223,6 @@ func (t *Target) injected(operation string) error {
 	return t.fault(operation)
 }
 
-// failure is an operating system's error in plain words.
-type failure struct {
-	text  string
-	cause error
-}
-
-func (f *failure) Error() string { return f.text }
-func (f *failure) Unwrap() error { return f.cause }
-
 func (t *Target) explain(err error) error {
 	var pathErr *fs.PathError
 	var linkErr *os.LinkError
@@ -244,7 +237,7 @@ func (t *Target) explain(err error) error {
 	case errors.As(err, &linkErr):
 		cause = linkErr.Err.Error()
 	}
-	return &failure{cause: err, text: fmt.Sprintf("cannot write %s: %s", t.shown, cause)}
+	return diag.Reworded(fmt.Sprintf("cannot write %s: %s", t.shown, cause), err)
 }
 
 // IsCompanion reports whether path is named like a lock or a temporary file of this package.

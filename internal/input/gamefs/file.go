@@ -42,34 +42,3 @@ func (f *openedFile) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
-
-type openedFolder struct {
-	node *node
-	next int
-}
-
-func (f *openedFolder) Stat() (fs.FileInfo, error) { return f.node.Info() }
-func (*openedFolder) Close() error                 { return nil }
-
-func (f *openedFolder) Read([]byte) (int, error) {
-	return 0, pathError("read", f.node.path(), errIsFolder)
-}
-
-func (f *openedFolder) ReadDir(count int) ([]fs.DirEntry, error) {
-	if err := f.node.load(); err != nil {
-		return nil, pathError("readdir", f.node.path(), err)
-	}
-	rest := f.node.children[f.next:]
-	if count > 0 {
-		if len(rest) == 0 {
-			return nil, io.EOF
-		}
-		rest = rest[:min(count, len(rest))]
-	}
-	f.next += len(rest)
-	entries := make([]fs.DirEntry, len(rest))
-	for i, child := range rest {
-		entries[i] = child
-	}
-	return entries, nil
-}

@@ -35,23 +35,14 @@ type FS struct {
 	top *node
 }
 
-func newFS(layers ...*node) *FS {
-	for pack, layer := range layers {
-		layer.pack = pack
-	}
-	top := overlay(layers)
-	top.name = "."
-	return &FS{top}
-}
-
-// Open opens a regular file or a folder. A file's Stat gives the size to check before reading it.
+// Open opens a regular file. Its Stat gives the size to check before reading it.
 func (f *FS) Open(name string) (fs.File, error) {
 	found, err := f.find(name)
+	if err == nil && found.IsDir() {
+		err = errIsFolder
+	}
 	if err != nil {
 		return nil, pathError("open", name, err)
-	}
-	if found.IsDir() {
-		return &openedFolder{node: found}, nil
 	}
 	content, info, err := found.open()
 	if err != nil {
@@ -71,12 +62,18 @@ func (f *FS) Stat(name string) (fs.FileInfo, error) {
 
 // ReadDir lists a folder by canonical names, sorted. A link is listed as what it leads to; one that
 // is refused is listed as a file that cannot be opened. Walking the tree always ends.
-func (f *FS) ReadDir(name string) ([]fs.DirEntry, error) {
+func (f *FS) ReadDir(name string) (entries []fs.DirEntry, err error) {
 	found, err := f.find(name)
+	if err == nil {
+		err = found.load()
+	}
 	if err != nil {
 		return nil, pathError("readdir", name, err)
 	}
-	return (&openedFolder{node: found}).ReadDir(-1)
+	for _, child := range found.children {
+		entries = append(entries, child)
+	}
+	return entries, nil
 }
 
 // Canonical gives the one name of the file that name means: slashes, the letter case that it is

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
 // maxIdle is how many folders and packs stay open between uses. It leaves most of a process's open
@@ -52,21 +54,21 @@ func NewGroup(locations ...string) *Group {
 // they end inside it or inside one of the group's. Errors name the location as given.
 func (g *Group) Open(location string, patches ...string) (*FS, error) {
 	var layers []*node
-	for _, location := range append([]string{location}, patches...) {
+	for pack, location := range append([]string{location}, patches...) {
 		layer, err := g.openLayer(location)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", location, WithoutPath(err))
 		}
-		layers = append(layers, layer)
+		layer.pack, layers = pack, append(layers, layer)
 	}
-	return newFS(layers...), nil
+	return &FS{overlay(layers)}, nil
 }
 
 func (g *Group) openLayer(location string) (*node, error) {
 	info, err := os.Stat(location)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, absent{}
+		return nil, diag.Reworded("there is no such folder or pack", fs.ErrNotExist)
 	case err != nil:
 		return nil, err
 	case info.IsDir():
@@ -76,13 +78,6 @@ func (g *Group) openLayer(location string) (*node, error) {
 	}
 	return readArchive(&archiveFile{g, location, info}, info.Size())
 }
-
-// absent is fs.ErrNotExist in words that fit a game or a mod.
-type absent struct{}
-
-func (absent) Error() string { return "there is no such folder or pack" }
-
-func (absent) Is(target error) bool { return target == fs.ErrNotExist }
 
 // Close releases the folders and packs.
 func (g *Group) Close() {

@@ -14,7 +14,7 @@ const errNothingToPatch refusal = "stored only as a patch to another pack: name 
 // overlay makes one folder of several. As in Godot, a later file replaces, patches or removes the one
 // with exactly its name.
 func overlay(layers []*node) *node {
-	return &node{stored: layers[0].stored, list: func() ([]*node, error) {
+	return &node{stored: layers[0].stored, name: layers[0].stored, list: func() ([]*node, error) {
 		if len(layers) == 1 && !layers[0].patches && layers[0].pack == 0 {
 			return layers[0].list()
 		}

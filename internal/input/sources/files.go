@@ -120,16 +120,8 @@ func (f *Files) Size(name string) int64 {
 // Hash reads a file at most once in a run, and keeps only its checksum.
 func (f *Files) Hash(asked string) Source { return f.identify(asked, false, f.sums).Source }
 
-// read gives a file's bytes with the checksum of those very bytes. A file that other models may name
-// too stays in memory for a while.
-func (f *Files) read(asked string, share bool) content {
-	if share {
-		return f.identify(asked, true, f.contents)
-	}
-	return f.identify(asked, true, nil)
-}
-
-// identify finds the file that a name means. With known, all spellings of a name share one reading.
+// identify finds the file that a name means. With keep, it gives the very bytes of its checksum. With known,
+// all spellings of a name share one reading.
 func (f *Files) identify(asked string, keep bool, known *cores.Memo[string, content]) content {
 	find := func() (content, int) {
 		name := f.Canonical(asked)
@@ -182,13 +174,11 @@ func (f *Files) scanFile(root *root, path string, keep bool) content {
 		return summed(hashed+hex.EncodeToString(sum), data)
 	case errors.Is(err, fs.ErrNotExist):
 		return summed(Missing, nil)
-	case errors.Is(err, gamefs.ErrRefused), errors.Is(err, errFileTooLarge), errors.Is(err, errFolder):
+	case errors.Is(err, gamefs.ErrRefused), errors.Is(err, errFileTooLarge):
 		return summed(gamefs.WithoutPath(err).Error(), nil)
 	}
 	return content{temporary: fmt.Errorf("%s%s cannot be read now: %w", root.prefix, path, gamefs.WithoutPath(err))}
 }
-
-var errFolder = errors.New("a folder, not a file")
 
 func (f *Files) digest(root *root, path string, keep bool) (sum, data []byte, err error) {
 	file, err := root.Open(path)
@@ -199,8 +189,6 @@ func (f *Files) digest(root *root, path string, keep bool) (sum, data []byte, er
 	info, err := file.Stat()
 	switch {
 	case err != nil:
-	case info.IsDir():
-		err = errFolder
 	case info.Size() > MaxFileBytes:
 		err = errFileTooLarge
 	case f.fault != nil:

@@ -34,10 +34,13 @@ func (r *Recorder) Open(path string) (fs.File, error) {
 func (r *Recorder) ReadFile(path string) ([]byte, error) {
 	name := r.Prefix + path
 	var found content
-	if r.Bytes += r.files.Size(name); r.Bytes > MaxFileBytes {
+	switch r.Bytes += r.files.Size(name); {
+	case r.Bytes > MaxFileBytes:
 		found = r.files.identify(name, false, r.files.sums)
-	} else {
-		found = r.files.read(name, len(r.Sources) > 0)
+	case len(r.Sources) > 0: // Other models may name it too, so it stays in memory for a while.
+		found = r.files.identify(name, true, r.files.contents)
+	default:
+		found = r.files.identify(name, true, nil)
 	}
 	r.Sources = append(r.Sources, found.Source)
 	switch {

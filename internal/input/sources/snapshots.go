@@ -47,6 +47,6 @@ func (r *Roots) Project() string {
 
 // Read gives a file's bytes, which are nil unless it Exists. The error is a fault of the moment.
 func (f *Files) Read(name string) (Source, []byte, error) {
-	found := f.read(name, false)
+	found := f.identify(name, true, nil)
 	return found.Source, found.data, found.temporary
 }

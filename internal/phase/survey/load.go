@@ -19,6 +19,7 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/input/textures"
 	"github.com/bakeatlas/bakeatlas/internal/lua/modeledit"
 	"github.com/bakeatlas/bakeatlas/internal/run/cores"
+	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 	"github.com/bakeatlas/bakeatlas/internal/run/failure"
 	"github.com/bakeatlas/bakeatlas/raster"
 )
@@ -129,7 +130,7 @@ func (l *Loader) read(m Model, files fs.FS, path string) (*glb.Model, error) {
 	case err == nil:
 	case options.Imported && !isGLTF(path) && l.files.Size(m.Name+".import") > 0:
 		// A plugin may have taught Godot another format.
-		err = engineOnlyError{err}
+		err = diag.Reworded(err.Error(), glb.ErrNeedsEngine)
 	case options.Imported || !sources.IsScene(path):
 	case strings.HasPrefix(m.Name, "mod://"):
 		err = errors.New("only Godot can read this kind of file, and mods have no snapshots: export it as a GLB " +
@@ -144,10 +145,6 @@ func isGLTF(path string) bool {
 	path = strings.ToLower(path)
 	return strings.HasSuffix(path, ".glb") || strings.HasSuffix(path, ".gltf")
 }
-
-type engineOnlyError struct{ error }
-
-func (engineOnlyError) Is(target error) bool { return target == glb.ErrNeedsEngine }
 
 // Hold keeps a model for the next Load of its name, if there is room.
 func (l *Loader) Hold(name string, loaded Loaded) {

@@ -90,3 +90,14 @@ func (l Log) Join(other Log) Log {
 func (l Log) Has(levels ...string) bool {
 	return slices.ContainsFunc(slices.Concat(l.Stored, l.Temporary), func(m Message) bool { return slices.Contains(levels, m.Level) })
 }
+
+// Reworded returns an error that has this text, and that errors.Is matches with cause.
+func Reworded(text string, cause error) error { return &reworded{text, cause} }
+
+type reworded struct {
+	text  string
+	cause error
+}
+
+func (r *reworded) Error() string { return r.text }
+func (r *reworded) Unwrap() error { return r.cause }

@@ -8,6 +8,7 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/input/gamefs"
 	"github.com/bakeatlas/bakeatlas/internal/input/snapshot"
 	"github.com/bakeatlas/bakeatlas/internal/input/sources"
+	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
 // packedCache is where the export plugin puts the project's cache, in every pack.
@@ -40,7 +41,7 @@ func findBases(roots *sources.Roots, name string) (bases []base, given *previous
 	case !sources.IsImported(b.name):
 		b.Cache, b.err = previous.Open(b.name)
 	case len(versions) == 0:
-		b.err = missingError{}
+		b.err = diag.Reworded(sources.Missing, fs.ErrNotExist)
 	default:
 		b = openPacked(roots, b.name, versions[0])
 	}
@@ -50,12 +51,6 @@ func findBases(roots *sources.Roots, name string) (bases []base, given *previous
 	}
 	return slices.Insert(bases, at, b), b.Cache
 }
-
-type missingError struct{}
-
-func (missingError) Error() string { return sources.Missing }
-
-func (missingError) Is(target error) bool { return target == fs.ErrNotExist }
 
 func openPacked(roots *sources.Roots, name string, version gamefs.Version) base {
 	b := base{Cache: &previous.Cache{}, name: name + " in " + roots.PackLocation(version.Pack), pack: version.Pack}
