@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"os"
 
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/cachezip"
 	"github.com/bakeatlas/bakeatlas/internal/sprite/blocks"
@@ -33,45 +32,36 @@ type Cache struct {
 
 // Open reads the cache at path into memory and closes the file, so that a bake can replace it.
 func Open(path string) (*Cache, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() { // opening a pipe would wait for ever
+	file, size, err := cachezip.OpenFile(path)
+	if errors.Is(err, cachezip.ErrNotAFile) {
 		return nil, fmt.Errorf("%s: %w: it is not a plain file", path, ErrNotCache)
-	}
-	file, err := os.Open(path)
-	if err != nil {
+	} else if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	c, err := load(file)
+	c, err := load(file, size)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return c, nil
 }
 
-func load(file *os.File) (*Cache, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if err := cachezip.Identify(file, info.Size()); err != nil {
+func load(file io.ReaderAt, size int64) (*Cache, error) {
+	if err := cachezip.Identify(file, size); err != nil {
 		return nil, err
 	}
 	// The file's own length is no reason to take memory, until it has proved to be a cache.
 	const trustedBytes = 256 << 20
-	if info.Size() > trustedBytes {
-		if _, err := Read(file, info.Size()); err != nil {
+	if size > trustedBytes {
+		if _, err := Read(file, size); err != nil {
 			return nil, err
 		}
 	}
-	content := make([]byte, info.Size())
-	if _, err := io.ReadFull(file, content); err != nil {
+	content := make([]byte, size)
+	if _, err := io.ReadFull(io.NewSectionReader(file, 0, size), content); err != nil {
 		return nil, err
 	}
-	return Read(bytes.NewReader(content), info.Size())
+	return Read(bytes.NewReader(content), size)
 }
 
 // Read checks the cache in r, which must stay readable while the Cache is in use. After that, every

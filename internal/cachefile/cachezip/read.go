@@ -3,12 +3,14 @@ package cachezip
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
+	"os"
 
 	"github.com/klauspost/compress/flate"
 )
@@ -38,6 +40,24 @@ type Member struct {
 	name     string
 	packed   *io.SectionReader
 	deflated bool
+}
+
+// ErrNotAFile is OpenFile's error for a folder, a pipe or a device.
+var ErrNotAFile = errors.New("it is not a regular file")
+
+// OpenFile returns the size of the very file that it opened, which a bake may replace at any time.
+func OpenFile(path string) (file *os.File, size int64, err error) {
+	// Opening a pipe would wait for ever.
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil, 0, cmp.Or(err, ErrNotAFile)
+	}
+	if file, err = os.Open(path); err != nil {
+		return nil, 0, err
+	}
+	if size, err = file.Seek(0, io.SeekEnd); err != nil {
+		_ = file.Close()
+	}
+	return file, size, err
 }
 
 // Open reads the file once if its seal holds, and otherwise checks each member. The error is
@@ -159,6 +179,9 @@ func (a *Archive) format() int {
 	return max(marked, manifest.Format)
 }
 
+// First returns the first whole member of that name, or one of no bytes.
+func (a *Archive) First(name string) Member { return cmp.Or(a.members[name]...) }
+
 // Has reports whether a member of that name is whole.
 func (a *Archive) Has(name string) bool {
 	return len(a.members[name]) > 0
@@ -172,14 +195,6 @@ func (a *Archive) Member(name string, checksum uint32) (Member, bool) {
 		}
 	}
 	return Member{}, false
-}
-
-// First returns the first whole member of that name.
-func (a *Archive) First(name string) (Member, bool) {
-	if !a.Has(name) {
-		return Member{}, false
-	}
-	return a.members[name][0], true
 }
 
 // Bytes unpacks the first member of that name, as Member.Bytes does.

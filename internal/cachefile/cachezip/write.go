@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-
-	"github.com/klauspost/compress/flate"
 )
 
 // Format is the newest version that is written and read.
@@ -40,11 +38,11 @@ func seal(checksum uint32) []byte {
 
 // Writer writes a cache, member by member.
 type Writer struct {
-	zip        *zip.Writer
-	out        *sealer
-	compressor *flate.Writer
-	members    int
-	format     int
+	zip      *zip.Writer
+	out      *sealer
+	deflater Deflater
+	members  int
+	format   int
 	// growth counts against maxGrowthBytes.
 	growth int64
 }
@@ -66,8 +64,9 @@ func (s *sealer) Write(p []byte) (int, error) {
 
 // NewWriter starts a cache of that format with its marker.
 func NewWriter(w io.Writer, format int) (*Writer, error) {
+	const level = 2
 	out := &sealer{w: w}
-	writer := &Writer{zip: zip.NewWriter(out), out: out, format: format}
+	writer := &Writer{zip: zip.NewWriter(out), out: out, deflater: Deflater{Level: level}, format: format}
 	marker := fmt.Appendf(nil, markerText, format)
 	return writer, writer.Store(markerName, int64(len(marker)), crc32.ChecksumIEEE(marker), bytes.NewReader(marker))
 }
@@ -87,30 +86,17 @@ func (w *Writer) Store(name string, size int64, checksum uint32, content io.Read
 }
 
 // Deflate adds a compressed member.
-func (w *Writer) Deflate(name string, content []byte) (err error) {
-	const level = 2
+func (w *Writer) Deflate(name string, content []byte) error {
 	if len(content) > MaxTextBytes {
 		return fmt.Errorf("%s would be over the limit of %d MiB: use fewer definitions or views", name, MaxTextBytes>>20)
 	}
-	if w.compressor == nil {
-		if w.compressor, err = flate.NewWriter(nil, level); err != nil {
-			return err
-		}
-	}
-	var packed bytes.Buffer
-	w.compressor.Reset(&packed)
-	if _, err := w.compressor.Write(content); err != nil {
-		return err
-	}
-	if err := w.compressor.Close(); err != nil {
-		return err
-	}
-	w.growth += int64(len(content) - packed.Len())
-	to, err := w.create(name, zip.Deflate, int64(packed.Len()), int64(len(content)), crc32.ChecksumIEEE(content))
+	packed := w.deflater.Deflate(content, true)
+	w.growth += int64(len(content) - len(packed))
+	to, err := w.create(name, zip.Deflate, int64(len(packed)), int64(len(content)), crc32.ChecksumIEEE(content))
 	if err != nil {
 		return err
 	}
-	_, err = packed.WriteTo(to)
+	_, err = to.Write(packed)
 	return err
 }
 

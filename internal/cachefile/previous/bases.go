@@ -38,7 +38,7 @@ func (b Bases) Join(revision string) *Cache {
 	var parts []*spritepages.Source
 	hasModel, hasDefinition := map[string]bool{}, map[string]bool{}
 	for _, c := range b.Caches {
-		if parts = append(parts, c.Sprites); c.Settings.Revision != revision {
+		if parts = append(parts, &c.Sprites); c.Settings.Revision != revision {
 			continue
 		}
 		if joined.Settings.Revision == "" {

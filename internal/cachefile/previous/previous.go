@@ -2,11 +2,11 @@
 package previous
 
 import (
-	"errors"
 	"io"
 	"os"
 	"sync"
 
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/cachezip"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/codec"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/spritepages"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/state"
@@ -16,9 +16,6 @@ import (
 // OtherVersion is the Problem of a whole cache whose records cannot be used.
 const OtherVersion = "is from another version of bakeatlas"
 
-// ErrNotAFile is Open's error for a folder, a pipe or a device.
-var ErrNotAFile = errors.New("it is not a regular file")
-
 // Cache is the old cache, or the base. Its zero value is empty.
 type Cache struct {
 	// Problem says why the file has to be written whatever the inputs are, in words that follow its name.
@@ -26,7 +23,7 @@ type Cache struct {
 	// HasState says that Index could be read.
 	HasState bool
 	state.Index
-	Sprites *spritepages.Source
+	Sprites spritepages.Source
 
 	file    *os.File
 	content *io.SectionReader
@@ -37,59 +34,34 @@ type Cache struct {
 
 // Open never returns nil, and its errors do not name the file. Damage is a Problem, not an error.
 func Open(location string) (*Cache, error) {
-	c := &Cache{}
-	if err := c.read(location); err != nil {
-		c.Close()
+	file, size, err := cachezip.OpenFile(location)
+	if err != nil {
 		return &Cache{}, gamefs.WithoutPath(err)
 	}
-	c.decode()
-	return c, nil
+	c, err := Read(io.NewSectionReader(file, 0, size))
+	if c.file = file; err != nil {
+		c.Close()
+	}
+	return c, gamefs.WithoutPath(err)
 }
 
 // Read is Open for a cache that is inside a pack.
 func Read(content *io.SectionReader) (*Cache, error) {
-	c := &Cache{}
-	if err := c.openSprites(content, content.Size()); err != nil {
+	sprites, err := spritepages.Open(content, content.Size())
+	if err != nil {
 		return &Cache{}, err
 	}
-	c.decode()
-	return c, nil
-}
-
-func (c *Cache) decode() {
-	if damage := c.Sprites.Damage(); damage != "" {
-		c.Problem = "is damaged (" + damage + ")"
+	c := &Cache{Sprites: sprites, content: content}
+	if sprites.Damage != "" {
+		c.Problem = "is damaged (" + sprites.Damage + ")"
 	}
 	var remembered state.State
-	if c.HasState = codec.Decode(c.Sprites.State(), remembered.Walk); c.HasState {
+	if c.HasState = codec.Decode(sprites.State, remembered.Walk); c.HasState {
 		c.Index = state.NewIndex(remembered)
 	} else if c.Problem == "" {
 		c.Problem = OtherVersion
 	}
-}
-
-func (c *Cache) read(location string) error {
-	// Opening a pipe would wait for ever.
-	info, err := os.Stat(location)
-	if err != nil {
-		return err
-	}
-	if !info.Mode().IsRegular() {
-		return ErrNotAFile
-	}
-	if c.file, err = os.Open(location); err != nil {
-		return err
-	}
-	if info, err = c.file.Stat(); err != nil {
-		return err
-	}
-	return c.openSprites(c.file, info.Size())
-}
-
-func (c *Cache) openSprites(r io.ReaderAt, size int64) (err error) {
-	c.content = io.NewSectionReader(r, 0, size)
-	c.Sprites, err = spritepages.Open(r, size)
-	return err
+	return c, nil
 }
 
 // Close may be called more than once, and on nil. The records stay, but no pixels can be read after it.

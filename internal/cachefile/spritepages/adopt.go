@@ -18,15 +18,13 @@ type Adopted struct{ source *Source }
 // Adopt takes the manifest that package cache read from the same file. It finds no sprites unless the
 // pages and cells are as this version would store them.
 func (s *Source) Adopt(manifest cache.Manifest) Adopted {
-	if s == nil {
-		return Adopted{}
-	}
+
 	adopted := &Source{archive: s.archive}
 	x := &adopted.index
 	for _, page := range manifest.Pages {
 		record := pageRecord{kind: kindOf(page), size: image.Pt(page.Width, page.Height)}
 		for _, plane := range record.kind.planes() {
-			member, _ := s.archive.First(plane.fileName(len(x.pages))) // findWholeSprites notices one that is missing.
+			member := s.archive.First(plane.fileName(len(x.pages))) // findWholeSprites notices one that is missing.
 			record.checksums = append(record.checksums, member.Checksum)
 		}
 		x.pages = append(x.pages, record)

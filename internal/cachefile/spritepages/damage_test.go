@@ -51,7 +51,7 @@ func spans(t *testing.T, file []byte) map[string][2]int {
 func checkDamaged(t *testing.T, what string, damaged, whole []byte, where map[string][2]int, from, to int) {
 	t.Helper()
 	source, err := spritepages.Open(bytes.NewReader(damaged), int64(len(damaged)))
-	if err != nil || source.Damage() == "" {
+	if err != nil || source.Damage == "" {
 		t.Fatalf("%s is not taken for damage: %v", what, err)
 	}
 	spared := func(prefix string) bool {
@@ -68,7 +68,7 @@ func checkDamaged(t *testing.T, what string, damaged, whole []byte, where map[st
 			t.Fatalf("%s loses %s", what, key)
 		}
 	}
-	if state := source.State(); string(state) != spritetest.State && (spared("state") || state != nil) {
+	if state := source.State; string(state) != spritetest.State && (spared("state") || state != nil) {
 		t.Fatalf("%s leaves the state %q", what, state)
 	}
 	c, err := cache.Read(bytes.NewReader(damaged), int64(len(damaged)))
@@ -118,7 +118,7 @@ func TestDamageNamesTheFiles(t *testing.T) {
 		"manifest.json, sprites.bin and state are damaged or missing":    make([]byte, 5000),
 		"it is not byte for byte as it was written":                      append(bytes.Clone(whole), 0),
 	} {
-		if got := open(t, file).Damage(); got != want {
+		if got := open(t, file).Damage; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -160,7 +160,7 @@ func exercise(t *testing.T, file []byte) {
 	}
 	var rewritten bytes.Buffer
 	if spritetest.WriteCut(t.Context(), &rewritten, options, spritetest.Memory(), kept) == nil {
-		if damage := open(t, rewritten.Bytes()).Damage(); damage != "" {
+		if damage := open(t, rewritten.Bytes()).Damage; damage != "" {
 			t.Fatalf("what was kept is written damaged: %s", damage)
 		}
 	}

@@ -22,7 +22,7 @@ type bandBuffers struct {
 	png          pngEncoder
 }
 
-var spareBuffers = sync.Pool{New: func() any { return new(bandBuffers) }}
+var spareBuffers = sync.Pool{New: func() any { return &bandBuffers{png: pngEncoder{Deflater: cachezip.Deflater{Level: deflateLevel}}} }}
 
 // band is some rows of one plane.
 type band struct {
@@ -62,7 +62,7 @@ func (o Options) paint(ctx context.Context, pg *page, scratch *Scratch) ([]cache
 	return files, nil
 }
 
-func (b *band) paint(pg *page, plane plane, scratch *Scratch) error {
+func (b *band) paint(pg *page, plane plane, scratch *Scratch) (err error) {
 	buffers := spareBuffers.Get().(*bandBuffers)
 	defer spareBuffers.Put(buffers)
 	stride := b.area.Dx()
@@ -85,15 +85,10 @@ func (b *band) paint(pg *page, plane plane, scratch *Scratch) error {
 		}
 	}
 	var encoded []byte
-	var err error
 	if plane.Encoding == "png" {
-		encoded, b.sum, err = buffers.png.band(buffers.canvas, stride, plane.UnitBytes)
+		encoded, b.sum = buffers.png.band(buffers.canvas, stride, plane.UnitBytes)
 	} else {
-		b.checksum = crc32.ChecksumIEEE(buffers.canvas)
-		encoded, err = buffers.png.deflate(buffers.canvas)
-	}
-	if err != nil {
-		return err
+		encoded, b.checksum = buffers.png.Deflate(buffers.canvas, false), crc32.ChecksumIEEE(buffers.canvas)
 	}
 	b.encoded, err = scratch.put(bytes.Clone(encoded))
 	return err
@@ -123,4 +118,17 @@ func joinPNG(plane plane, page image.Point, bands []band) (cachezip.PageFile, er
 	open, checksum := func() io.Reader { return joinBlobs(parts) }, crc32.NewIEEE()
 	size, err := io.Copy(checksum, open())
 	return cachezip.PageFile{Size: size, PackedSize: size, Checksum: checksum.Sum32(), Open: open}, err
+}
+
+// Each band of a plane is deflated by itself and ends on a whole byte, so that the bands in a row, with
+// lastEmptyBlock after them, are one deflate stream.
+const (
+	deflateLevel   = 1
+	lastEmptyBlock = "\x01\x00\x00\xff\xff"
+)
+
+// joinChecksums returns the CRC-32 of two stretches in a row, given as many zeros as the second has bytes.
+// A CRC is affine, so what the first stretch adds to it does not depend on the second's values.
+func joinChecksums(first, second uint32, zeros []byte) uint32 {
+	return second ^ crc32.Update(first, crc32.IEEETable, zeros) ^ crc32.ChecksumIEEE(zeros)
 }

@@ -6,6 +6,8 @@ import (
 	"hash/crc32"
 	"image"
 	"slices"
+
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/cachezip"
 )
 
 // Pages are not written with image/png: it is four times as slow, works on one core, and may give other
@@ -43,11 +45,11 @@ func appendChunk(to []byte, name string, content []byte) []byte {
 // pngEncoder keeps its memory from one band to the next.
 type pngEncoder struct {
 	filtered, chunk []byte
-	deflater
+	cachezip.Deflater
 }
 
 // band returns the chunk for some rows, which is valid until the next call.
-func (e *pngEncoder) band(pix []byte, stride, pixelBytes int) (chunk []byte, sum adler, err error) {
+func (e *pngEncoder) band(pix []byte, stride, pixelBytes int) (chunk []byte, sum adler) {
 	const subFilter = 1
 	rows := len(pix) / stride
 	e.filtered = slices.Grow(e.filtered[:0], len(pix)+rows)
@@ -58,12 +60,8 @@ func (e *pngEncoder) band(pix []byte, stride, pixelBytes int) (chunk []byte, sum
 		subtractLeft(line[1:], pix[y*stride:][:stride], pixelBytes)
 	}
 
-	packed, err := e.deflate(filtered)
-	if err != nil {
-		return nil, sum, err
-	}
-	e.chunk = appendChunk(e.chunk[:0], "IDAT", packed)
-	return e.chunk, adler{adler32.Checksum(filtered), len(filtered)}, nil
+	e.chunk = appendChunk(e.chunk[:0], "IDAT", e.Deflate(filtered, false))
+	return e.chunk, adler{adler32.Checksum(filtered), len(filtered)}
 }
 
 // subtractLeft takes from each byte that of the pixel to its left, eight bytes at a time.

@@ -84,7 +84,7 @@ func TestOnlyThePageThatChangedIsDrawnAndTheRestAreCopied(t *testing.T) {
 	options, scratch := pngPages(64), spritepages.NewScratch(0, func() (spritepages.Spool, error) { return spool, nil })
 	delete(all, "object.05")
 	all["object.new"] = spritetest.Sprite(99, shape{Width: 24, Height: 24})
-	cut := spritetest.Cut(t, options, scratch, all, old)
+	cut := spritetest.Cut(t, options, scratch, all, &old)
 	layout := options.Place(slices.Collect(maps.Values(cut)))
 	if slices.Max(reader.reads) != 0 {
 		t.Error("the old file was read before Write")

@@ -9,9 +9,9 @@ package spritepages
 import (
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/cachezip"
+	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
 // The members that only a bake reads. They come before the pages, and so outlast a truncation.
@@ -20,15 +20,19 @@ const (
 	stateName = "state"
 )
 
-// Source is what is whole in an old or base cache. A nil *Source is an empty one.
+// Source is what is whole in an old or base cache. Its zero value is empty.
 type Source struct {
-	state []byte
+	// Damage says what is wrong with the file, such as "page0.color.png is damaged or missing", or is ""
+	// if not one byte has changed.
+	Damage string
+	// State has the bytes that Write was given, or nil if they are lost.
+	State []byte
+
 	index index
 	// pageFiles has the whole files of each page, in the order of its planes.
 	pageFiles [][]cachezip.Member
 	// whole has the sprites whose pages are whole.
-	whole  map[string]*record
-	damage string
+	whole map[string]*record
 
 	archive *cachezip.Archive
 	// parts is set in a Source that Join made.
@@ -36,17 +40,17 @@ type Source struct {
 }
 
 // Join returns a Source with the sprites of all of these, and nothing else.
-func Join(parts ...*Source) *Source { return &Source{parts: parts} }
+func Join(parts ...*Source) Source { return Source{parts: parts} }
 
 // Open verifies a cache, and r must stay readable until the last Write has returned. The error wraps
 // cache.ErrNotCache for some other kind of file, or cache.ErrNewer, or is r's own. Damage, an empty
 // file included, is no error: see Damage.
-func Open(r io.ReaderAt, size int64) (*Source, error) {
+func Open(r io.ReaderAt, size int64) (Source, error) {
 	archive, err := cachezip.Open(r, size)
 	if err != nil {
-		return nil, err
+		return Source{}, err
 	}
-	s := &Source{archive: archive}
+	s := Source{archive: archive}
 	var lost []string
 	if !archive.Has(cachezip.ManifestName) {
 		lost = append(lost, cachezip.ManifestName)
@@ -64,15 +68,15 @@ func Open(r io.ReaderAt, size int64) (*Source, error) {
 			lost = append(lost, indexName)
 		}
 	}
-	s.state = text(stateName)
+	s.State = text(stateName)
 	lost = append(lost, s.findWholeSprites(archive)...)
 	switch {
 	case size == 0:
-		s.damage = "the file is empty"
+		s.Damage = "the file is empty"
 	case len(lost) > 0:
-		s.damage = describeLoss(lost)
+		s.Damage = describeLoss(lost)
 	case !archive.Sealed || !archive.Listed:
-		s.damage = "it is not byte for byte as it was written"
+		s.Damage = "it is not byte for byte as it was written"
 	}
 	return s, nil
 }
@@ -101,38 +105,17 @@ func (s *Source) findWholeSprites(archive *cachezip.Archive) (lost []string) {
 
 func describeLoss(names []string) string {
 	const mostNamed = 3
-	last := len(names) - 1
 	switch {
-	case last == 0:
+	case len(names) == 1:
 		return names[0] + " is damaged or missing"
 	case len(names) > mostNamed:
-		return fmt.Sprintf("%s and %d more of its files are damaged or missing", names[0], last)
+		return fmt.Sprintf("%s and %d more of its files are damaged or missing", names[0], len(names)-1)
 	}
-	return strings.Join(names[:last], ", ") + " and " + names[last] + " are damaged or missing"
-}
-
-// Damage says what is wrong with the file, such as "page0.color.png is damaged or missing", or is ""
-// if not one byte has changed.
-func (s *Source) Damage() string {
-	if s == nil {
-		return ""
-	}
-	return s.damage
-}
-
-// State returns the bytes that Write was given, or nil if they are lost.
-func (s *Source) State() []byte {
-	if s == nil {
-		return nil
-	}
-	return s.state
+	return diag.List(names) + " are damaged or missing"
 }
 
 // Sprite returns nil unless the sprite is stored and whole. It reads no pixels.
 func (s *Source) Sprite(key string) *Sprite {
-	if s == nil {
-		return nil
-	}
 	if stored := s.whole[key]; stored != nil {
 		return &Sprite{record: stored, kind: s.index.pages[stored.page].kind, from: s}
 	}

@@ -53,7 +53,7 @@ func open(t testing.TB, file []byte) *spritepages.Source {
 	t.Helper()
 	source, err := spritepages.Open(bytes.NewReader(file), int64(len(file)))
 	spritetest.Check(t, err)
-	return source
+	return &source
 }
 
 func concurrently(n int, task func(int)) {
@@ -168,8 +168,8 @@ func TestACleanCacheIsTheSameBytesInAnyOrderOnAnyGoroutines(t *testing.T) {
 
 func TestACacheWithNoSpritesIsWhole(t *testing.T) {
 	file := spritetest.Write(t, pngPages(64), nil)
-	if pages := spritetest.Read(t, file).Manifest.Pages; pages == nil || len(pages) != 0 || open(t, file).Damage() != "" {
-		t.Errorf("pages are %v, and damage %q", pages, open(t, file).Damage())
+	if pages := spritetest.Read(t, file).Manifest.Pages; pages == nil || len(pages) != 0 || open(t, file).Damage != "" {
+		t.Errorf("pages are %v, and damage %q", pages, open(t, file).Damage)
 	}
 }
 

@@ -32,13 +32,9 @@ func (l *Layout) Write(ctx context.Context, w io.Writer, scratch *Scratch, manif
 	if err != nil {
 		return err
 	}
-	for _, member := range []struct {
-		name    string
-		content []byte
-	}{{cachezip.ManifestName, text}, {indexName, codec.Encode(l.index().walk)}, {stateName, state}} {
-		if err := archive.Deflate(member.name, member.content); err != nil {
-			return err
-		}
+	index := codec.Encode(l.index().walk)
+	if err := cmp.Or(archive.Deflate(cachezip.ManifestName, text), archive.Deflate(indexName, index), archive.Deflate(stateName, state)); err != nil {
+		return err
 	}
 	for number, p := range l.pages {
 		for i, plane := range p.kind.planes() {

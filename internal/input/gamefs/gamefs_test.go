@@ -214,7 +214,7 @@ func FuzzEveryListedFileOfAnArchiveHasItsOwnName(f *testing.F) {
 		if err != nil {
 			return
 		}
-		archive := (&FS{overlay([]*node{top})})
+		archive := &FS{overlay([]*node{top})}
 		for _, name := range walk(archive) {
 			if got, err := archive.Canonical(name); got != name && !errors.Is(err, ErrRefused) {
 				t.Errorf("%q is listed, but is called %q, %v", name, got, err)

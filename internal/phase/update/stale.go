@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/previous"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/state"
 	"github.com/bakeatlas/bakeatlas/internal/input/sources"
+	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
 // wholeCache is the key in Next.Stale for a reason that concerns no single definition.
@@ -30,7 +30,7 @@ func (n *Next) staleReasons() map[string]string {
 			reasons[then.Name] = "it was removed"
 		}
 	}
-	if len(reasons) == 0 && !bytes.Equal(n.encoded, n.facts.Old.Sprites.State()) {
+	if len(reasons) == 0 && !bytes.Equal(n.encoded, n.facts.Old.Sprites.State) {
 		switch {
 		case n.today.Settings == n.facts.Old.Settings:
 			reasons[wholeCache] = "the warnings and failures changed"
@@ -207,10 +207,7 @@ func changedFields(kind string, then, now state.Recipe, oldSettings, settings st
 			changed = append(changed, field.name)
 		}
 	}
-	if last := len(changed) - 1; last > 0 {
-		return strings.Join(changed[:last], ", ") + " and " + changed[last]
-	}
-	return cmp.Or(strings.Join(changed, ""), "its "+kind)
+	return cmp.Or(diag.List(changed), "its "+kind)
 }
 
 // keptFromOld says that the old cache holds the sprite, or remembers that it fails.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/bakeatlas/bakeatlas/cache"
+	"github.com/bakeatlas/bakeatlas/internal/cachefile/cachezip"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/previous"
 	"github.com/bakeatlas/bakeatlas/internal/input/sources"
 	"github.com/bakeatlas/bakeatlas/internal/run/diag"
@@ -46,7 +47,7 @@ func Open(files *sources.Files, options Options) (Set, error) {
 		s.Shown = old
 	}
 	switch {
-	case options.Force && errors.Is(err, previous.ErrNotAFile):
+	case options.Force && errors.Is(err, cachezip.ErrNotAFile):
 		return s, fmt.Errorf("%s cannot be the cache: %w", options.Cache, err)
 	case options.Force:
 		s.Old = &previous.Cache{Problem: "is ignored, because of --force"}
