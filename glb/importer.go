@@ -51,6 +51,16 @@ type importer struct {
 	names []string
 }
 
+// EngineName is a node's name in the game, whose scripts know Blender's "Cube.001" as "Cube_001".
+func EngineName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(`.:@/"%`, r) {
+			return '_'
+		}
+		return r
+	}, name)
+}
+
 // engineNames makes names valid and unique as the engine does, because its settings name nodes by path.
 func engineNames(doc *document, joints []bool) []string {
 	names := make([]string, len(doc.Nodes))
@@ -58,12 +68,7 @@ func engineNames(doc *document, joints []bool) []string {
 	taken := map[string]int{skeletonName: 1}
 	for index := range doc.Nodes {
 		node := &doc.Nodes[index]
-		stem := strings.Map(func(r rune) rune {
-			if strings.ContainsRune(`.:@/"%`, r) {
-				return '_'
-			}
-			return r
-		}, node.Name)
+		stem := EngineName(node.Name)
 		switch {
 		case joints[index]:
 			names[index] = stem

@@ -1,6 +1,9 @@
 package glb
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/bakeatlas/bakeatlas/internal/input/pixels"
@@ -14,6 +17,26 @@ type Model struct {
 	Warnings []string
 	// NeedsEngine says that one of the warnings is about what Godot's importer does and Load does not.
 	NeedsEngine bool
+}
+
+// Nodes yields all the nodes, each before its children.
+func (m *Model) Nodes(yield func(*Node) bool) { walk(m.Roots, true, yield) }
+
+// ShownNodes is Nodes without the hidden ones and those below them.
+func (m *Model) ShownNodes(yield func(*Node) bool) { walk(m.Roots, false, yield) }
+
+func walk(nodes []*Node, withHidden bool, yield func(*Node) bool) (finished bool) {
+	return !slices.ContainsFunc(nodes, func(n *Node) bool {
+		return (withHidden || !n.Hidden) && (!yield(n) || !walk(n.Children, withHidden, yield))
+	})
+}
+
+// Primitives lists the primitives of some nodes, once for each instance.
+func Primitives(nodes iter.Seq[*Node]) (all []*Primitive) {
+	for node := range nodes {
+		all = append(all, node.Mesh...)
+	}
+	return all
 }
 
 // Node is one part of a model.

@@ -75,15 +75,14 @@ func (sc *scene) explain(m *miss) {
 		m.text = fmt.Sprintf("%q was removed at %v", m.name, sc.removals[sc.named(m.name)[0]].place)
 		return
 	}
-	switch near, count := sc.nearest(m.part, m.name), sc.count(m.part); {
+	switch near, names := sc.nearest(m.part, m.name), sc.names[m.part]; {
 	case near >= 0:
-		name := sc.name(m.part, near)
-		m.text += fmt.Sprintf(" (did you mean %q?)", name)
-		m.misspelt = sc.handles[handle{sc, m.part, near, name}] == nil
-	case count > namesShown:
-		m.text += fmt.Sprintf(" (it has %s and %d more)", quoteAll(sc.names(m.part, namesShown)), count-namesShown)
+		m.text += fmt.Sprintf(" (did you mean %q?)", names[near])
+		m.misspelt = sc.handles[handle{sc, m.part, near, names[near]}] == nil
+	case len(names) > namesShown:
+		m.text += fmt.Sprintf(" (it has %s and %d more)", quoteAll(names[:namesShown]), len(names)-namesShown)
 	default:
-		m.text += fmt.Sprintf(" (it has %s)", quoteAll(sc.names(m.part, count)))
+		m.text += fmt.Sprintf(" (it has %s)", quoteAll(names))
 	}
 }
 

@@ -2,10 +2,10 @@ package defs
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/bakeatlas/bakeatlas/glb"
 	"github.com/bakeatlas/bakeatlas/internal/lua/modeledit"
 )
 
@@ -18,6 +18,8 @@ type Stage struct {
 	tree modeledit.Tree
 	// removals says, for each node that the running hook has removed, which remove() took it.
 	removals []*removal
+	// names has those of all nodes under anObject, and of all materials under aMaterial.
+	names map[string][]string
 	// byName has the nodes of each name, also as Godot spells it.
 	byName map[string][]int
 	// near has the index of the node or material that a wrong name most likely means, or -1.
@@ -26,53 +28,28 @@ type Stage struct {
 
 // NewStage does not change the tree, and nor does any hook.
 func NewStage(tree modeledit.Tree) *Stage {
-	return &Stage{tree: tree, removals: make([]*removal, len(tree.Nodes)), near: map[[2]string]int{}}
+	s := &Stage{tree: tree, removals: make([]*removal, len(tree.Nodes)), names: map[string][]string{}, near: map[[2]string]int{}}
+	for _, node := range tree.Nodes {
+		s.names[anObject] = append(s.names[anObject], node.Name)
+	}
+	for _, material := range tree.Materials {
+		s.names[aMaterial] = append(s.names[aMaterial], material.Name)
+	}
+	return s
 }
 
 // named gives the nodes that a name may mean, those that have exactly that name first.
 func (s *Stage) named(name string) []int {
 	if s.byName == nil {
 		s.byName = map[string][]int{}
-		for _, spell := range []func(string) string{norm.NFC.String, godotName} {
+		for _, spell := range []func(string) string{func(name string) string { return name }, glb.EngineName} {
 			for i, node := range s.tree.Nodes {
-				s.byName[spell(node.Name)] = append(s.byName[spell(node.Name)], i)
+				spelt := spell(norm.NFC.String(node.Name))
+				s.byName[spelt] = append(s.byName[spelt], i)
 			}
 		}
 	}
 	return s.byName[norm.NFC.String(name)]
-}
-
-// godotName is a node's name in the game, whose scripts know Blender's "Cube.001" as "Cube_001".
-func godotName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(`.:@/"%`, r) {
-			return '_'
-		}
-		return r
-	}, norm.NFC.String(name))
-}
-
-// count gives the number of materials for aMaterial, and else of nodes.
-func (s *Stage) count(part string) int {
-	if part == aMaterial {
-		return len(s.tree.Materials)
-	}
-	return len(s.tree.Nodes)
-}
-
-func (s *Stage) name(part string, index int) string {
-	if part == aMaterial {
-		return s.tree.Materials[index].Name
-	}
-	return s.tree.Nodes[index].Name
-}
-
-func (s *Stage) names(part string, count int) []string {
-	names := make([]string, count)
-	for i := range names {
-		names[i] = s.name(part, i)
-	}
-	return names
 }
 
 // nearest gives the index of the node or material that a wrong name most likely means, or -1.
@@ -82,10 +59,9 @@ func (s *Stage) nearest(part, name string) int {
 		if len(s.near) == maxSearches {
 			return -1
 		}
-		names := s.names(part, s.count(part))
 		s.near[key] = -1
-		if near, found := nearest(name, names); found {
-			s.near[key] = slices.Index(names, near)
+		if near, found := nearest(name, s.names[part]); found {
+			s.near[key] = slices.Index(s.names[part], near)
 		}
 	}
 	return s.near[key]

@@ -64,24 +64,14 @@ func Files(edits []Edit) (files []*MaterialEdit) {
 	return files
 }
 
-// eachPrimitive also visits those of hidden nodes.
-func eachPrimitive(nodes []*glb.Node, visit func(*glb.Primitive)) {
-	for _, node := range nodes {
-		for _, primitive := range node.Mesh {
-			visit(primitive)
-		}
-		eachPrimitive(node.Children, visit)
-	}
-}
-
 // Materials lists a model's materials as its Tree does.
 func Materials(model *glb.Model) (materials []*glb.Material) {
 	listed := map[*glb.Material]bool{}
-	eachPrimitive(model.Roots, func(p *glb.Primitive) {
+	for _, p := range glb.Primitives(model.Nodes) {
 		if !listed[p.Material] {
 			materials, listed[p.Material] = append(materials, p.Material), true
 		}
-	})
+	}
 	return materials
 }
 
@@ -208,7 +198,9 @@ func Advice(model *glb.Model, edits []Edit) (warnings []string) {
 		return nil
 	}
 	unmapped, materials := map[*glb.Material]bool{}, Materials(model)
-	eachPrimitive(model.Roots, func(p *glb.Primitive) { unmapped[p.Material] = unmapped[p.Material] || p.UVs == nil })
+	for _, p := range glb.Primitives(model.Nodes) {
+		unmapped[p.Material] = unmapped[p.Material] || p.UVs == nil
+	}
 	for _, edit := range Files(edits) {
 		if edit.Index < len(materials) && unmapped[materials[edit.Index]] {
 			return []string{fmt.Sprintf("onBake gives the material %.200q a texture, but a mesh with that material has no UVs, "+

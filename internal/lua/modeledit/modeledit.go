@@ -3,6 +3,7 @@
 package modeledit
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -127,24 +128,28 @@ func Apply(model *glb.Model, edits []Edit) *glb.Model {
 		}
 	}
 	index, repaint := 0, newRepainter(model, edits)
-	var apply func(nodes []*glb.Node) []*glb.Node
-	apply = func(nodes []*glb.Node) []*glb.Node {
-		var kept []*glb.Node
+	return rewritten(model, func(node *glb.Node) bool {
+		edit := byNode[index]
+		index++
+		node.Mesh, node.Transform, node.Hidden = repaint.mesh(node.Mesh), moved(node.Transform, edit), *cmp.Or(edit.Hidden, &node.Hidden)
+		return !edit.Remove
+	})
+}
+
+// rewritten copies a model's tree. change gets each copy in the order of a Tree, and says whether to keep it.
+func rewritten(model *glb.Model, change func(*glb.Node) (keep bool)) *glb.Model {
+	var rewrite func(nodes []*glb.Node) []*glb.Node
+	rewrite = func(nodes []*glb.Node) (kept []*glb.Node) {
 		for _, original := range nodes {
-			edit, node := byNode[index], *original
-			index++
-			node.Mesh, node.Children = repaint.mesh(node.Mesh), apply(node.Children)
-			node.Transform = moved(node.Transform, edit)
-			if edit.Hidden != nil {
-				node.Hidden = *edit.Hidden
-			}
-			if !edit.Remove {
+			node := *original
+			keep := change(&node)
+			if node.Children = rewrite(node.Children); keep {
 				kept = append(kept, &node)
 			}
 		}
 		return kept
 	}
 	edited := *model
-	edited.Roots = apply(model.Roots)
+	edited.Roots = rewrite(model.Roots)
 	return &edited
 }

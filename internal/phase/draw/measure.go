@@ -110,11 +110,7 @@ func isWhite(model *glb.Model, edits []modeledit.Edit) bool {
 		slices.ContainsFunc(model.Warnings, func(w string) bool { return strings.Contains(w, "is drawn without") }) {
 		return false
 	}
-	var painted func(node *glb.Node) bool
-	painted = func(node *glb.Node) bool {
-		return !node.Hidden && (slices.ContainsFunc(node.Mesh, isPainted) || slices.ContainsFunc(node.Children, painted))
-	}
-	return !slices.ContainsFunc(model.Roots, painted)
+	return !slices.ContainsFunc(glb.Primitives(model.ShownNodes), isPainted)
 }
 
 func isPainted(p *glb.Primitive) bool {

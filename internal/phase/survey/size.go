@@ -1,8 +1,6 @@
 package survey
 
 import (
-	"slices"
-
 	"github.com/bakeatlas/bakeatlas/glb"
 	"github.com/bakeatlas/bakeatlas/internal/input/pixels"
 )
@@ -19,9 +17,9 @@ type size struct {
 func sizeOf(model *glb.Model) (s size) {
 	const vertexBytes, indexBytes, nodeBytes = 64, 4, 256
 	meshes, images := map[*glb.Primitive]bool{}, map[*glb.Image]bool{}
-	for nodes := slices.Clone(model.Roots); len(nodes) > 0; nodes = append(nodes[1:], nodes[0].Children...) {
+	for node := range model.Nodes {
 		s.bytes += nodeBytes
-		for _, p := range nodes[0].Mesh {
+		for _, p := range node.Mesh {
 			s.triangles, meshes[p] = s.triangles+len(p.Indices)/3, true
 		}
 	}
