@@ -208,19 +208,3 @@ func isModelPath(v value) bool {
 	extension := strings.ToLower(path.Ext(string(text)))
 	return extension == ".glb" || extension == ".gltf"
 }
-
-func (r *reader) model(v value) Model {
-	written, ok := v.LValue.(lua.LString)
-	if !ok || written == "" {
-		r.expected(v, "a path")
-		return Model{}
-	}
-	model, err := r.locateAsset(v.Owner, string(written))
-	if err != nil {
-		r.fail(v, "%s %s %v", v.name, show(written), err)
-	} else if model.Path == "." {
-		r.expected(v, "the path of a file")
-	}
-	model.File, model.Line = v.File, v.Line
-	return model
-}

@@ -38,17 +38,10 @@ type Result struct {
 	Definitions []Definition
 	// Messages has every warning, and an error for each failed definition and mod.
 	Messages []diag.Message
-	// FailedMods are in load order. Nothing that they did is in the result.
-	FailedMods []FailedMod
+	// FailedMods has the mods whose Lua failed, each with its Error.Temporary. Nothing that they did is in the result.
+	FailedMods map[string]bool
 
 	loader *loader
-}
-
-// FailedMod is a mod whose Lua failed.
-type FailedMod struct {
-	Name string
-	// Temporary says that a file could not be read, so that the same content may work next time.
-	Temporary bool
 }
 
 // Error is a fault in the game's own Lua or in the settings, which fails the run.

@@ -29,12 +29,7 @@ const (
 type root Mod
 
 // display gives a file's name for messages.
-func (r root) display(file string) string {
-	if r.Name == "" {
-		return file
-	}
-	return "mod://" + r.Name + "/" + file
-}
+func (r root) display(file string) string { return Model{Mod: r.Name, Path: file}.String() }
 
 // find gives the one name of the file or folder that a name means.
 func (r root) find(name string) (string, fs.FileInfo, error) {
@@ -63,10 +58,7 @@ func (r root) read(name string) ([]byte, error) {
 // unreadable describes a file that cannot be read.
 func (r root) unreadable(name string, err error) *Error {
 	temporary := !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, gamefs.ErrRefused) && !errors.Is(err, errTooLarge)
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inner.Err
-	}
-	text := "cannot be read: " + err.Error()
+	text := "cannot be read: " + gamefs.WithoutPath(err).Error()
 	return &Error{Message: diag.Message{Level: diag.Error, File: r.display(name), Text: text}, Temporary: temporary}
 }
 

@@ -17,25 +17,18 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
-// handed is what a game hands over as JSON once it has run its own Lua. It is copied into tables, so
-// that the same code checks it as checks Lua's definitions.
-type handed struct {
-	// settings override those of the game's bakeatlas.lua, and may be nil.
-	settings    any
-	definitions map[string]any
-}
-
-// loadHanded takes the place of the definition files.
+// loadHanded takes the place of the definition files. It reads what a game hands over as JSON once it has run its
+// own Lua, and copies that into tables, so that the same code checks it as checks Lua's definitions.
 func (ld *loader) loadHanded(ctx context.Context, in Input) error {
-	h, err := parseHanded(in.DefinitionsName, in.Definitions)
+	definitions, settings, err := parseHanded(in.DefinitionsName, in.Definitions)
 	if err != nil {
 		return err
 	}
-	if err = ld.loadGameSettings(ctx); err == nil && h.settings != nil {
+	if err = ld.loadGameSettings(ctx); err == nil && settings != nil {
 		err = ld.applySettings(ctx, in.DefinitionsName, false, func(l *lua.LState) lua.LValue {
 			holder := ld.state.NewTable(0)
 			ld.state.Keep(holder)
-			ld.copyInto(holder, lua.LString("settings"), h.settings)
+			ld.copyInto(holder, lua.LString("settings"), settings)
 			return holder.RawGetString("settings")
 		})
 	}
@@ -50,19 +43,20 @@ func (ld *loader) loadHanded(ctx context.Context, in Input) error {
 		// Whatever the settings' Lua has defined is dropped.
 		def := ld.state.NewTable(0)
 		ld.state.Globals.RawSetString("def", def)
-		for _, name := range slices.Sorted(maps.Keys(h.definitions)) {
+		for _, name := range slices.Sorted(maps.Keys(definitions)) {
 			kind, id, _ := strings.Cut(name, ".")
 			if def.RawGetString(kind) == lua.LNil {
 				def.RawSetString(kind, ld.state.NewTable(0))
 			}
-			ld.copyInto(def.RawGetString(kind).(*lua.LTable), lua.LString(id), h.definitions[name])
+			ld.copyInto(def.RawGetString(kind).(*lua.LTable), lua.LString(id), definitions[name])
 		}
 	})
 }
 
-func parseHanded(file string, text []byte) (handed, error) {
-	fail := func(line int, format string, args ...any) (handed, error) {
-		return handed{}, &Error{Message: diag.Message{Level: diag.Error, File: file, Line: line, Text: fmt.Sprintf(format, args...)}}
+// parseHanded gives settings that override those of the game's bakeatlas.lua, or nil.
+func parseHanded(file string, text []byte) (definitions map[string]any, settings any, err error) {
+	fail := func(line int, format string, args ...any) (map[string]any, any, error) {
+		return nil, nil, &Error{Message: diag.Message{Level: diag.Error, File: file, Line: line, Text: fmt.Sprintf(format, args...)}}
 	}
 	text = plaintext.Decode(text)
 	var parsed any
@@ -91,7 +85,7 @@ func parseHanded(file string, text []byte) (handed, error) {
 			return fail(0, `the definition %s must be an object, with a name such as "object.palm"`, show(lua.LString(name)))
 		}
 	}
-	return handed{top["settings"], definitions}, nil
+	return definitions, top["settings"], nil
 }
 
 // copyInto sets a field to a JSON value. A table is attached before it is filled, because the memory

@@ -152,26 +152,21 @@ func (sc *scene) access(l *lua.LState) (handle, string) {
 	return h, ""
 }
 
+var methods = map[string]func(*scene, *lua.LState) int{
+	"get_object": (*scene).getObject, "objects": (*scene).objects, "remove": (*scene).remove,
+	"get_material": (*scene).getMaterial, "materials": (*scene).materials,
+}
+
 func (sc *scene) index(l *lua.LState) int {
 	h, field := sc.access(l)
 	if h.part == aMaterial || h.part == aColor {
 		return interpreter.Results(l, sc.materialField(h, field))
 	}
-	method := func(body lua.LGFunction) int {
+	if method := methods[field]; method != nil {
 		sc.state.Reserve(handleBytes)
-		return interpreter.Results(l, l.NewFunction(body))
+		return interpreter.Results(l, l.NewFunction(func(l *lua.LState) int { return method(sc, l) }))
 	}
 	switch field {
-	case "get_object":
-		return method(sc.getObject)
-	case "objects":
-		return method(sc.objects)
-	case "get_material":
-		return method(sc.getMaterial)
-	case "materials":
-		return method(sc.materials)
-	case "remove":
-		return method(sc.remove)
 	case "name":
 		return interpreter.Results(l, lua.LString(h.name))
 	case "visible":
@@ -205,19 +200,21 @@ func (sc *scene) assign(l *lua.LState) int {
 	return 0
 }
 
+// component reads one number of a vector or a colour: from a list by its index, and otherwise by its letter.
+func component(l *lua.LState, given lua.LValue, index int, letters string) lua.LValue {
+	if list, isTable := given.(*lua.LTable); isTable && interpreter.Item(list, 1) != lua.LNil {
+		return interpreter.Item(list, index+1)
+	}
+	return l.GetField(given, letters[index:index+1])
+}
+
 // coordinates reads {1, 2, 3}, {x = 1, y = 2, z = 3} or another vector of the stage.
 func (sc *scene) coordinates(l *lua.LState, name string, given lua.LValue) (vector [3]float64) {
-	list, isTable := given.(*lua.LTable)
-	if !isTable && given.Type() != lua.LTUserData {
+	if given.Type() != lua.LTTable && given.Type() != lua.LTUserData {
 		sc.state.Throw("%s must be {x, y, z}, not %s", name, show(given))
 	}
 	for i := range vector {
-		axis := axes[i : i+1]
-		if isTable && interpreter.Item(list, 1) != lua.LNil {
-			vector[i] = sc.coordinate(name+"."+axis, interpreter.Item(list, i+1))
-		} else {
-			vector[i] = sc.coordinate(name+"."+axis, l.GetField(given, axis))
-		}
+		vector[i] = sc.coordinate(name+"."+axes[i:i+1], component(l, given, i, axes))
 	}
 	return vector
 }

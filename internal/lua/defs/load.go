@@ -195,7 +195,7 @@ func (ld *loader) openGlobals(l *lua.LState) {
 }
 
 func (ld *loader) finish(ctx context.Context) (*Result, error) {
-	result := &Result{Definitions: ld.definitions(ctx)}
+	result := &Result{Definitions: ld.definitions(ctx), FailedMods: map[string]bool{}}
 	ld.reportLeftOut(result)
 	if err := ctx.Err(); err != nil {
 		ld.state.Close()

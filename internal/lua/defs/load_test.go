@@ -95,7 +95,7 @@ func TestAFailedModIsAsIfItWereNotThere(t *testing.T) {
 		script(`def.object[shared.name:rep(2)] = { model = "c.glb" }`),
 		script("\n\nif then"))
 	equal(t, models(result), "object.a=a.glb object.gamegame=mod://two/c.glb")
-	equal(t, result.FailedMods, []defs.FailedMod{{Name: "one"}, {Name: "three"}})
+	equal(t, result.FailedMods, map[string]bool{"one": false, "three": false})
 	contains(t, lines(result.Messages), `error mod://one/defs/a.lua:2: defs/a.lua:1: refused (the mod "one" is left out)`,
 		"error mod://three/defs/a.lua:3: ")
 }
@@ -207,7 +207,7 @@ func TestALockedFileIsATemporaryFaultThatPcallCannotHide(t *testing.T) {
 		equal(t, fault.Error(), name+": cannot be read: permission denied")
 
 		result := loadInput(t, defs.Input{Game: script("").fs(), Mods: []defs.Mod{{Name: "m", FS: locked{files.fs(), name}}}})
-		equal(t, result.FailedMods, []defs.FailedMod{{Name: "m", Temporary: true}})
+		equal(t, result.FailedMods, map[string]bool{"m": true})
 	}
 }
 

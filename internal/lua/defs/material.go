@@ -108,18 +108,11 @@ func (sc *scene) tint(l *lua.LState, color [4]float64, given lua.LValue) [4]floa
 			return [4]float64{linear[0], linear[1], linear[2], color[alpha]}
 		}
 	}
-	list, isTable := given.(*lua.LTable)
-	if !isTable && given.Type() != lua.LTUserData {
+	if given.Type() != lua.LTTable && given.Type() != lua.LTUserData {
 		sc.state.Throw(`color must be "#RRGGBB", {r, g, b} or {r, g, b, a}, not %s`, show(given))
 	}
 	for i := range color {
-		var channel lua.LValue
-		if isTable && interpreter.Item(list, 1) != lua.LNil {
-			channel = interpreter.Item(list, i+1)
-		} else {
-			channel = l.GetField(given, channels[i:i+1])
-		}
-		if i != alpha || channel != lua.LNil {
+		if channel := component(l, given, i, channels); i != alpha || channel != lua.LNil {
 			color[i] = sc.channel(i, channel)
 		}
 	}

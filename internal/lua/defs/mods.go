@@ -147,7 +147,7 @@ func (ld *loader) reportLeftOut(result *Result) {
 			fault.Message = ld.modFault(owner, "%v", fault).Message
 		}
 		result.Messages = append(result.Messages, LeftOut(mod.Name, fault.Message))
-		result.FailedMods = append(result.FailedMods, FailedMod{Name: mod.Name, Temporary: fault.Temporary})
+		result.FailedMods[mod.Name] = fault.Temporary
 	}
 }
 

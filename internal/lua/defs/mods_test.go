@@ -133,7 +133,7 @@ func TestAModThatUsedALaterOneFailsWithIt(t *testing.T) {
 	result := load(t, script(`def.object.a = { model = "m.glb" }`),
 		script(`def.object[dofile "mod://two/name.lua"] = { model = "m.glb" }`), folder{"name.lua": `return "b"`, "defs/a.lua": "error()"})
 	equal(t, models(result), "object.a=m.glb")
-	equal(t, result.FailedMods, []defs.FailedMod{{Name: "one"}, {Name: "two"}})
+	equal(t, result.FailedMods, map[string]bool{"one": false, "two": false})
 }
 
 func TestTheGreedyModIsLeftOutAndNotTheOneAfterIt(t *testing.T) {
@@ -148,7 +148,7 @@ func TestTheGreedyModIsLeftOutAndNotTheOneAfterIt(t *testing.T) {
 		{`for i = 1, 99999 do def.object["o" .. i] = {} end`, small, "limit of 100000, and this mod has the most: 99999"},
 	} {
 		result := load(t, script(`shared = {}; def.object.a = { model = "m.glb" }`), script(c.greedy), script(c.after))
-		equal(t, result.FailedMods, []defs.FailedMod{{Name: "one"}})
+		equal(t, result.FailedMods, map[string]bool{"one": false})
 		equal(t, models(result), "object.a=m.glb object.small=mod://two/m.glb")
 		contains(t, lines(result.Messages), "error mod://one/", c.says, `(the mod "one" is left out)`)
 	}

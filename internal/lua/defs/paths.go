@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/bakeatlas/bakeatlas/internal/input/gamefs"
 	"github.com/bakeatlas/bakeatlas/internal/input/plaintext"
 )
@@ -80,4 +82,27 @@ func (ld *loader) findMod(name string) int {
 	}
 	ld.reached[alike[i]] = ld.reached[alike[i]] || alike[i] > ld.loading
 	return alike[i]
+}
+
+// readPath checks a field that holds a path, and hands it to locate or locateAsset.
+func readPath[T any](r *reader, v value, locate func(owner int, written string) (T, error)) (found T, ok bool) {
+	written, _ := v.LValue.(lua.LString)
+	if written == "" {
+		r.expected(v, "a path")
+		return found, false
+	}
+	found, err := locate(v.Owner, string(written))
+	if err != nil {
+		r.fail(v, "%s %s %v", v.name, show(written), err)
+	}
+	return found, err == nil
+}
+
+func (r *reader) model(v value) Model {
+	model, _ := readPath(r, v, r.locateAsset)
+	if model.Path == "." {
+		r.expected(v, "the path of a file")
+	}
+	model.File, model.Line = v.File, v.Line
+	return model
 }

@@ -49,15 +49,13 @@ func defaultConfig() config {
 
 func (ld *loader) loadGameSettings(ctx context.Context) error {
 	file, _, err := ld.roots[game].find(settingsFile)
-	if err == nil {
-		err = ld.applySettings(ctx, file, true, func(l *lua.LState) lua.LValue { return ld.runOnce(l, game, file) })
-	} else if errors.Is(err, fs.ErrNotExist) {
-		err = nil
+	if errors.Is(err, fs.ErrNotExist) {
 		ld.warnOfStraySettings()
-	} else {
-		err = ld.roots[game].unreadable(settingsFile, err)
+		return nil
+	} else if err != nil {
+		return ld.roots[game].unreadable(settingsFile, err)
 	}
-	return err
+	return ld.applySettings(ctx, file, true, func(l *lua.LState) lua.LValue { return ld.runOnce(l, game, file) })
 }
 
 func (ld *loader) loadOverrides(ctx context.Context, in Input) error {
@@ -150,24 +148,11 @@ func (r *reader) paths(v value) []string {
 	}
 	paths := []string{}
 	for _, item := range items {
-		if at, ok := r.path(item); ok {
+		if at, ok := readPath(r, item, r.locate); ok {
 			paths = append(paths, at.path)
 		}
 	}
 	return paths
-}
-
-func (r *reader) path(v value) (location, bool) {
-	written, ok := v.LValue.(lua.LString)
-	if !ok || written == "" {
-		r.expected(v, "a path")
-		return location{}, false
-	}
-	at, err := r.locate(v.Owner, string(written))
-	if err != nil {
-		r.fail(v, "%s %s %v", v.name, show(written), err)
-	}
-	return at, err == nil
 }
 
 var hexColor = regexp.MustCompile(`^\s*#([[:xdigit:]]{3}|[[:xdigit:]]{6})\s*$`)

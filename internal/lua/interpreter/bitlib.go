@@ -37,8 +37,8 @@ func bitLibrary() library {
 		"bor":     func(l *lua.LState) int { return word(l, fold(l, 0, func(a, b uint32) uint32 { return a | b })) },
 		"bxor":    func(l *lua.LState) int { return word(l, fold(l, 0, func(a, b uint32) uint32 { return a ^ b })) },
 		"bnot":    func(l *lua.LState) int { return word(l, ^checkBits(l, 1)) },
-		"lshift":  displace(shiftLeft),
-		"rshift":  displace(func(value uint32, by int) uint32 { return shiftLeft(value, -by) }),
+		"lshift":  displace(func(value uint32, by int) uint32 { return uint32(shift(int64(value), int64(by))) }),
+		"rshift":  displace(func(value uint32, by int) uint32 { return uint32(shift(int64(value), int64(-by))) }),
 		"lrotate": displace(bits.RotateLeft32),
 		"rrotate": displace(func(value uint32, by int) uint32 { return bits.RotateLeft32(value, -by) }),
 		"arshift": displace(func(value uint32, by int) uint32 {
@@ -56,13 +56,6 @@ func bitLibrary() library {
 			return word(l, checkBits(l, 1)&^mask|checkBits(l, 2)<<offset&mask)
 		},
 	}
-}
-
-func shiftLeft(value uint32, by int) uint32 {
-	if by < 0 {
-		return value >> -by
-	}
-	return value << by
 }
 
 func checkBitField(l *lua.LState, n int) (mask uint32, offset int) {

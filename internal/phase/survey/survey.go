@@ -132,12 +132,9 @@ func logOf(lua *defs.Result, leftOut Refusals) (log diag.Log) {
 	if lua == nil {
 		return log
 	}
-	temporary := map[string]bool{}
-	for _, mod := range lua.FailedMods {
-		temporary[mod.Name] = mod.Temporary
-	}
+
 	for _, message := range lua.Messages {
-		log.Add(message, !temporary[sources.ModOf(message.File)])
+		log.Add(message, !lua.FailedMods[sources.ModOf(message.File)])
 	}
 	for mod, why := range leftOut {
 		log.Add(defs.LeftOut(mod, why), true)
