@@ -14,7 +14,6 @@ import (
 	"github.com/bakeatlas/bakeatlas/internal/phase/draw"
 	"github.com/bakeatlas/bakeatlas/internal/phase/plan"
 	"github.com/bakeatlas/bakeatlas/internal/phase/survey"
-	"github.com/bakeatlas/bakeatlas/raster"
 )
 
 // ErrStrict ends a run with Options.Strict that met a warning or a failure.
@@ -59,7 +58,7 @@ func (r *run) bake(ctx context.Context, roots *sources.Roots) (*Result, error) {
 		r.note(fmt.Sprintf("%s %s, so it is built", r.options.Cache, facts.Old.Problem))
 	}
 	drawer := draw.New(draw.Options{
-		Light: raster.Light(facts.Settings.Light), Reference: r.options.Renderer == Fauxgl,
+		Light: facts.Settings.Light, Reference: r.options.Renderer == Fauxgl,
 		Pages: r.pages(facts.Facts), Scratch: scratch(), Cores: r.cores, Fault: r.options.fault,
 	})
 	plans, err := r.plan(ctx, &facts, drawer)

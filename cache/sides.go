@@ -1,6 +1,9 @@
 package cache
 
-import "github.com/bakeatlas/bakeatlas/internal/sprite/sides"
+import (
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/brdf"
+	"github.com/bakeatlas/bakeatlas/internal/sprite/sides"
+)
 
 // Sides is how a model looks from all round. It lets one picture stand for the model from any direction
 // and under any light. Directions are in the model's space, in finite degrees, as those of a Frame.
@@ -19,8 +22,8 @@ func (e Entry) ReadSides() *Sides {
 // it the model's mean colour from a direction under another.
 func (s *Sides) Gain(frame Frame, baked Light, yaw, pitch float64, light Light) (gain [3]float64) {
 	const darkest = 1e-6
-	pictured := s.table.Color(frame.Yaw, frame.Pitch, sides.Light(baked))
-	for i, seen := range s.table.Color(yaw, pitch, sides.Light(light)) {
+	pictured := s.table.Color(frame.Yaw, frame.Pitch, brdf.Light(baked))
+	for i, seen := range s.table.Color(yaw, pitch, brdf.Light(light)) {
 		gain[i] = seen / (pictured[i] + darkest)
 	}
 	return gain

@@ -30,7 +30,7 @@ func VisibleBounds(model *glb.Model, levels Decoder) ([6]float64, error) {
 		return [6]float64{}, err
 	}
 	bindMaterials(s, levels)
-	f := boxFinder{outer: s.Box, found: emptyBox(), budget: maxBoxSamples}
+	f := boxFinder{outer: s.Box, found: EmptyBox(), budget: maxBoxSamples}
 	s.opaqueFirst(f.addPart)
 	if !(f.found.LongestSide() >= minSize) {
 		return s.Box.values(), nil // Drawing it will say what is wrong.
@@ -60,10 +60,10 @@ type boxFinder struct {
 func (f *boxFinder) addPart(p *Part) {
 	for first := uint32(0); int(first)+2 < len(p.Indices) && f.found != f.outer; first += 3 {
 		var corners [3]mgl64.Vec3
-		own := emptyBox()
+		own := EmptyBox()
 		for i := range corners {
 			corners[i][0], corners[i][1], corners[i][2] = p.Position(p.Indices[int(first)+i])
-			own.include(corners[i])
+			own.Include(corners[i])
 		}
 		switch {
 		case f.holds(own.Low) && f.holds(own.High):
@@ -82,8 +82,8 @@ func (f *boxFinder) holds(p mgl64.Vec3) bool {
 }
 
 func (f *boxFinder) include(b Box) {
-	f.found.include(b.Low)
-	f.found.include(b.High)
+	f.found.Include(b.Low)
+	f.found.Include(b.High)
 	near := float64(f.found.LongestSide() * (1.0 / 8))
 	for axis := range 3 {
 		if f.found.Low[axis]-f.outer.Low[axis] < near {

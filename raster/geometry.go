@@ -62,12 +62,13 @@ func (s *Geometry) opaqueFirst(visit func(*Part)) {
 // Box is an axis-aligned bounding box.
 type Box struct{ Low, High mgl64.Vec3 }
 
-func emptyBox() Box {
+// EmptyBox holds no point yet.
+func EmptyBox() Box {
 	inf := math.Inf(1)
 	return Box{mgl64.Vec3{inf, inf, inf}, mgl64.Vec3{-inf, -inf, -inf}}
 }
 
-func (b *Box) include(p mgl64.Vec3) {
+func (b *Box) Include(p mgl64.Vec3) {
 	for axis, value := range p {
 		if value < b.Low[axis] {
 			b.Low[axis] = value
@@ -94,10 +95,10 @@ func (b Box) LongestSide() float64 {
 
 // SeenFrom returns this box's bounds in view space: along the camera's right, up and back.
 func (b Box) SeenFrom(view View) Box {
-	seen, toView := emptyBox(), view.matrix().Transpose()
+	seen, toView := EmptyBox(), view.matrix().Transpose()
 	ends := [2]mgl64.Vec3{b.Low, b.High}
 	for corner := range 8 {
-		seen.include(portable.Point(toView, mgl64.Vec3{ends[corner&1][0], ends[corner>>1&1][1], ends[corner>>2][2]}))
+		seen.Include(portable.Point(toView, mgl64.Vec3{ends[corner&1][0], ends[corner>>1&1][1], ends[corner>>2][2]}))
 	}
 	return seen
 }
@@ -105,7 +106,7 @@ func (b Box) SeenFrom(view View) Box {
 // Flatten lists a model's visible primitives, after turning it as Godot's rotation_degrees would.
 func Flatten(model *glb.Model, rotation [3]float64) (*Geometry, error) {
 	root := portable.Euler(rotation)
-	s := &Geometry{Box: emptyBox(), skipInvisible: true}
+	s := &Geometry{Box: EmptyBox(), skipInvisible: true}
 	err := s.add(model.Roots, root)
 	if err == nil && len(s.Parts) == 0 {
 		// A fully transparent model still gets a box: it may turn out to be too small to need an impostor.
@@ -156,7 +157,7 @@ func (s *Geometry) addMesh(mesh []*glb.Primitive, toModel mgl64.Mat4) error {
 	if !hasArea {
 		return nil
 	}
-	first, nodeBox := len(s.Parts), emptyBox()
+	first, nodeBox := len(s.Parts), EmptyBox()
 	for _, primitive := range mesh {
 		if len(primitive.Indices) < 3 || s.skipInvisible && isInvisible(primitive) {
 			continue
@@ -172,8 +173,8 @@ func (s *Geometry) addMesh(mesh []*glb.Primitive, toModel mgl64.Mat4) error {
 	}
 	for i := first; i < len(s.Parts); i++ {
 		s.Parts[i].nodeCentre = nodeBox.Centre()
-		s.Box.include(nodeBox.Low)
-		s.Box.include(nodeBox.High)
+		s.Box.Include(nodeBox.Low)
+		s.Box.Include(nodeBox.High)
 	}
 	return nil
 }
@@ -187,7 +188,7 @@ func (b *Box) includeUsed(primitive *glb.Primitive, toModel *mgl64.Mat4) {
 	for i := range primitive.Positions {
 		if used[i] {
 			x, y, z := transform(toModel, &primitive.Positions[i])
-			b.include(mgl64.Vec3{x, y, z})
+			b.Include(mgl64.Vec3{x, y, z})
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/bakeatlas/bakeatlas/glb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/brdf"
 	"github.com/bakeatlas/bakeatlas/internal/sprite/spritemap"
 )
 
@@ -12,13 +13,8 @@ type View struct {
 	Yaw, Pitch float64
 }
 
-// Light is one sun and a uniform sky. The sun is placed as a View is, and colours are linear.
-type Light struct {
-	Yaw, Pitch float64
-	Sun, Sky   [3]float64
-	// Shadows lets the model cast shadows on itself.
-	Shadows bool
-}
+// Light is one sun and a uniform sky.
+type Light = brdf.Light
 
 // Options say which picture to make of a model.
 type Options struct {

@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/bakeatlas/bakeatlas/glb"
-	"github.com/bakeatlas/bakeatlas/internal/sprite/sides"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/brdf"
 	"github.com/bakeatlas/bakeatlas/internal/testing/modeltest"
 	"github.com/bakeatlas/bakeatlas/raster"
 )
@@ -21,8 +21,8 @@ func TestABacklitFaceRespondsToTheSunBehindIt(t *testing.T) {
 	leaf := veil(glb.Opaque, 1)
 	leaf.DoubleSided, leaf.Backlight = true, [3]float32{0.6, 0.6, 0.6}
 	table := sidesOf(t, daylight(), modeltest.Node(mgl64.Ident4(), modeltest.Card(-1, 0, 1, 2, 0, leaf)))
-	modeltest.WantAbout(t, "the response from behind", sunOverSky(table, 0, 0, sides.Light{Yaw: 180, Pitch: 30}), 0.6, 0.08)
-	modeltest.WantAbout(t, "the response from the front", sunOverSky(table, 0, 0, sides.Light{Pitch: 60}), 0.5+0.5*0.6, 0.08)
+	modeltest.WantAbout(t, "the response from behind", sunOverSky(table, 0, 0, brdf.Light{Yaw: 180, Pitch: 30}), 0.6, 0.08)
+	modeltest.WantAbout(t, "the response from the front", sunOverSky(table, 0, 0, brdf.Light{Pitch: 60}), 0.5+0.5*0.6, 0.08)
 }
 
 func TestSidesSeeBlendedLeavesInTheOrderOfTheirMesh(t *testing.T) {
@@ -30,7 +30,7 @@ func TestSidesSeeBlendedLeavesInTheOrderOfTheirMesh(t *testing.T) {
 	near, far := modeltest.Card(-4, 0, 4, 8, 0.2, veil(glb.Blend, 0.8)), modeltest.Card(-4, 0, 4, 8, 0, veil(glb.Blend, 0.8))
 	for want, cards := range map[float64][]*glb.Primitive{0.8 / 0.96: {far, near}, 0.16 / 0.96: {near, far}} {
 		table := sidesOf(t, daylight(), modeltest.Node(mgl64.Ident4(), cards...))
-		left := sunOverSky(table, 0, 0, sides.Light{Pitch: 30, Shadows: true}) / sunOverSky(table, 0, 0, sides.Light{Pitch: 30})
+		left := sunOverSky(table, 0, 0, brdf.Light{Pitch: 30, Shadows: true}) / sunOverSky(table, 0, 0, brdf.Light{Pitch: 30})
 		modeltest.WantAbout(t, "the share of the sun that its own shadow leaves", left, want, 0.1)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/bakeatlas/bakeatlas/glb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/brdf"
 	"github.com/bakeatlas/bakeatlas/internal/sprite/sides"
 	"github.com/bakeatlas/bakeatlas/internal/testing/modeltest"
 	_ "github.com/bakeatlas/bakeatlas/internal/testing/seeded"
@@ -118,7 +119,7 @@ func TestEachSideHasItsOwnColourAndGlow(t *testing.T) {
 	sky := raster.Light{Sky: grey(1)}
 	table := sidesOf(t, sky, modeltest.Node(mgl64.Ident4(), modeltest.Card(-1, 0, 1, 2, 0.1, modeltest.Matte(0.5, 0, 0))), behind)
 	// A rough surface also reflects about 1% of the sky.
-	unit := table.Color(0, 0, sides.Light(sky))[0] / 0.51
+	unit := table.Color(0, 0, sky)[0] / 0.51
 	for _, c := range []struct {
 		yaw   float64
 		light raster.Light
@@ -129,16 +130,16 @@ func TestEachSideHasItsOwnColourAndGlow(t *testing.T) {
 		{180, sky, [3]float64{0, 0, 0.25}},
 		{180, raster.Light{}, [3]float64{0, 0, 0.25}},
 	} {
-		for i, got := range table.Color(c.yaw, 0, sides.Light(c.light)) {
+		for i, got := range table.Color(c.yaw, 0, c.light) {
 			modeltest.WantAbout(t, "a channel", got/unit, c.want[i], 0.01)
 		}
 	}
 }
 
 // sunOverSky is a side's colour under a sun of 1, as a multiple of that under a sky of 1.
-func sunOverSky(table *sides.Table, yaw, pitch float64, sun sides.Light) float64 {
+func sunOverSky(table *sides.Table, yaw, pitch float64, sun brdf.Light) float64 {
 	sun.Sun = grey(1)
-	return table.Color(yaw, pitch, sun)[1] / table.Color(yaw, pitch, sides.Light{Sky: grey(1)})[1]
+	return table.Color(yaw, pitch, sun)[1] / table.Color(yaw, pitch, brdf.Light{Sky: grey(1)})[1]
 }
 
 func TestAFlatFaceRespondsToLightByItsCosine(t *testing.T) {
@@ -147,7 +148,7 @@ func TestAFlatFaceRespondsToLightByItsCosine(t *testing.T) {
 		{0, 0, 0, 0, 1}, {0, 0, 0, 60, 0.5}, {0, 0, 60, 0, 0.5}, {0, 0, 180, 30, 0},
 		{90, 0, 135, 45, 0.5}, {90, 0, 270, 10, 0}, {135, 90, 20, 30, 0.5}, {135, 90, 0, 90, 1},
 	} {
-		modeltest.WantAbout(t, "the response", sunOverSky(table, c.yaw, c.pitch, sides.Light{Yaw: c.sunYaw, Pitch: c.sunPitch}), c.cosine, 0.14)
+		modeltest.WantAbout(t, "the response", sunOverSky(table, c.yaw, c.pitch, brdf.Light{Yaw: c.sunYaw, Pitch: c.sunPitch}), c.cosine, 0.14)
 	}
 }
 
@@ -155,8 +156,8 @@ func TestFromAboveARoofsBrightSideDoesNotTurnWithTheCamera(t *testing.T) {
 	// It slopes by 45 degrees towards +Z.
 	table := sidesOf(t, daylight(), modeltest.Node(mgl64.HomogRotate3DX(-math.Pi/4), modeltest.Card(-1, -1, 1, 1, 0, modeltest.Matte(0.8, 0.8, 0.8))))
 	for yaw := 0.0; yaw < 360; yaw += 45 {
-		modeltest.WantAbout(t, "the response to a sun that faces it", sunOverSky(table, yaw, 90, sides.Light{Pitch: 45}), 1, 0.14)
-		modeltest.WantAbout(t, "the response to one that grazes it", sunOverSky(table, yaw, 90, sides.Light{Yaw: 180, Pitch: 45}), 0, 0.14)
+		modeltest.WantAbout(t, "the response to a sun that faces it", sunOverSky(table, yaw, 90, brdf.Light{Pitch: 45}), 1, 0.14)
+		modeltest.WantAbout(t, "the response to one that grazes it", sunOverSky(table, yaw, 90, brdf.Light{Yaw: 180, Pitch: 45}), 0, 0.14)
 	}
 }
 
@@ -164,8 +165,8 @@ func TestAModelShadesItselfOnlyFromALightWithShadows(t *testing.T) {
 	// The wide roof is seen edge-on, and keeps a high sun off the whole wall.
 	white := modeltest.Matte(0.8, 0.8, 0.8)
 	table := sidesOf(t, daylight(), block(2, 1, 2, white), moved(block(8, 0.01, 8, white), mgl64.Translate3D(0, 1, 0)))
-	modeltest.WantAbout(t, "the response with no shadows", sunOverSky(table, 0, 0, sides.Light{Pitch: 60}), 0.5, 0.1)
-	modeltest.WantAbout(t, "the response with shadows", sunOverSky(table, 0, 0, sides.Light{Pitch: 60, Shadows: true}), 0, 0.1)
+	modeltest.WantAbout(t, "the response with no shadows", sunOverSky(table, 0, 0, brdf.Light{Pitch: 60}), 0.5, 0.1)
+	modeltest.WantAbout(t, "the response with shadows", sunOverSky(table, 0, 0, brdf.Light{Pitch: 60, Shadows: true}), 0, 0.1)
 }
 
 func TestRoughMetalFadesFasterThanADimSky(t *testing.T) {
@@ -174,7 +175,7 @@ func TestRoughMetalFadesFasterThanADimSky(t *testing.T) {
 		metal := modeltest.Matte(0.8, 0.8, 0.8)
 		metal.Metallic, metal.Roughness = 1, roughness
 		table := sidesOf(t, daylight(), block(2, 2, 2, metal))
-		dim, bright := table.Color(45, 0, sides.Light{Sky: grey(0.025)}), table.Color(45, 0, sides.Light{Sky: grey(1)})
+		dim, bright := table.Color(45, 0, brdf.Light{Sky: grey(0.025)}), table.Color(45, 0, brdf.Light{Sky: grey(1)})
 		modeltest.WantAbout(t, "the dim colour's share", dim[1]/bright[1], want, 0.001)
 	}
 }

@@ -48,12 +48,12 @@ func Measure(model *glb.Model) Look {
 	size := geometry.Box.High.Sub(geometry.Box.Low)
 	meanings := map[*glb.Primitive]meaning{}
 	readNames(model.Roots, saysNothing, meanings)
-	s := survey{footTop: geometry.Box.Low[1] + float64(footShare*size[1])}
+	s := survey{foot: raster.EmptyBox(), footTop: geometry.Box.Low[1] + float64(footShare*size[1])}
 	for i := range geometry.Parts {
 		s.add(&geometry.Parts[i], meanings[geometry.Parts[i].Primitive])
 	}
 	width := max(size[0], size[2])
-	hasStem := s.footWidth() < width/3
+	hasStem := max(s.foot.High[0]-s.foot.Low[0], s.foot.High[2]-s.foot.Low[2]) < width/3
 	hasFloors := s.level > s.area/20
 	switch {
 	case s.level+s.upright > s.area/2 && hasFloors && !hasStem:
@@ -98,7 +98,7 @@ type survey struct {
 	area, level, upright, cutOut float64
 	named                        [saysRigid + 1]float64
 	footTop                      float64
-	foot                         *raster.Box
+	foot                         raster.Box
 }
 
 func (s *survey) add(part *raster.Part, named meaning) {
@@ -133,22 +133,13 @@ func (s *survey) add(part *raster.Part, named meaning) {
 // addToFoot includes the end of an edge that starts in the foot, or the point where it leaves it. Without those
 // points, a rock that stands on one corner would seem to have a stem.
 func (s *survey) addToFoot(from, to mgl64.Vec3) {
-	if s.foot == nil {
-		s.foot = &raster.Box{Low: from, High: from}
-	}
 	share := 1.0
 	if to[1] > s.footTop {
 		share = (s.footTop - from[1]) / (to[1] - from[1])
 	}
 	for axis := range to {
-		end := from[axis] + float64(share*(to[axis]-from[axis]))
-		s.foot.Low[axis], s.foot.High[axis] = min(s.foot.Low[axis], from[axis], end), max(s.foot.High[axis], from[axis], end)
+		to[axis] = from[axis] + float64(share*(to[axis]-from[axis]))
 	}
-}
-
-func (s *survey) footWidth() float64 {
-	if s.foot == nil {
-		return math.Inf(1)
-	}
-	return max(s.foot.High[0]-s.foot.Low[0], s.foot.High[2]-s.foot.Low[2])
+	s.foot.Include(from)
+	s.foot.Include(to)
 }

@@ -57,6 +57,15 @@ func (s *Surface) SpecularOcclusion(rough float32) float32 {
 	return f32.Clamp(10*(1-s.Roughness)*s.Metallic*rough, rough, 1)
 }
 
+// Light is one sun and a uniform sky. The sun is placed as a camera is, in degrees, and colours are linear.
+// It converts to cache.Light.
+type Light struct {
+	Yaw, Pitch float64
+	Sun, Sky   [3]float64
+	// Shadows lets the model cast shadows on itself.
+	Shadows bool
+}
+
 // Lighting is a sun and a sky for an orthographic camera, so V, L and H are the same at every point.
 type Lighting struct {
 	Sky, ToEye f32.Vec

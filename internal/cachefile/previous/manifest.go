@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/bakeatlas/bakeatlas/cache"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/brdf"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/spritepages"
 	"github.com/bakeatlas/bakeatlas/internal/input/gamefs"
-	"github.com/bakeatlas/bakeatlas/internal/lua/defs"
 )
 
 // public is what a game sees of a cache, which is all that can be known of another version's. Reading
@@ -47,11 +47,11 @@ func (c *Cache) EntriesOf(model string) []cache.Entry { return c.public().byMode
 func (c *Cache) Decision(definition string) string { return c.public().Decisions[definition] }
 
 // Light is what the lit sprites were drawn under. It reports false if that cannot be read.
-func (c *Cache) Light() (defs.Light, bool) {
+func (c *Cache) Light() (brdf.Light, bool) {
 	if c.HasState {
 		return c.Settings.Light, true
 	}
-	return defs.Light(c.public().Light), c.public().Format > 0
+	return brdf.Light(c.public().Light), c.public().Format > 0
 }
 
 // Names lists, in order, the definitions that have a billboard or an icon.

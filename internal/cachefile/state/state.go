@@ -3,8 +3,8 @@
 package state
 
 import (
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/brdf"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/codec"
-	"github.com/bakeatlas/bakeatlas/internal/lua/defs"
 	"github.com/bakeatlas/bakeatlas/internal/run/failure"
 )
 
@@ -44,7 +44,7 @@ type Settings struct {
 	// Revision joins those of all the code that shapes a sprite.
 	Revision string
 	Renderer string
-	Light    defs.Light
+	Light    brdf.Light
 	Compress string
 	PageSize int
 }

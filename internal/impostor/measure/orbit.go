@@ -159,7 +159,7 @@ func Pack(table *sides.Table, frames []raster.Frame, options *raster.Options) []
 // partial, since some of the error is common to all sides and cancels.
 func calibrate(table *sides.Table, view raster.View, light raster.Light, mean f32.Vec) {
 	const maxRatio, strength = 2, 0.7
-	predictions := table.Color(view.Yaw, view.Pitch, sides.Light(light))
+	predictions := table.Color(view.Yaw, view.Pitch, light)
 	for channel, actual := range mean.To64() {
 		predicted := predictions[channel]
 		if !(predicted > 0 && actual >= 0) {

@@ -4,6 +4,7 @@ package defs
 import (
 	"io/fs"
 
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/brdf"
 	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
@@ -57,7 +58,7 @@ func (e *Error) Error() string { return e.Message.String() }
 
 // Settings are bakeatlas.lua's, with the overrides and the defaults applied.
 type Settings struct {
-	Light Light
+	Light brdf.Light
 	Auto  Auto
 	// Billboard has the defaults, which are already merged into each Definition.
 	Billboard Billboard
@@ -68,13 +69,6 @@ type Settings struct {
 	CompressGiven bool
 	// VideoMemory is the budget for all pages in bytes, or 0 for none.
 	VideoMemory int64
-}
-
-// Light converts to raster.Light and cache.Light. Angles are in degrees, and colours are linear.
-type Light struct {
-	Yaw, Pitch float64
-	Sun, Sky   [3]float64
-	Shadows    bool
 }
 
 // Auto steers automatic mode. MinSize and Distance are in metres, ScreenHeight is in pixels, and

@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/brdf"
 	"github.com/bakeatlas/bakeatlas/internal/lua/defs"
 )
 
@@ -13,7 +14,7 @@ func withSettings(settings string) folder {
 
 func TestDefaultSettings(t *testing.T) {
 	equal(t, loadQuietly(t, script("")).Settings, defs.Settings{
-		Light:     defs.Light{Yaw: 30, Pitch: 50, Sun: [3]float64{0.8, 0.8, 0.8}, Sky: [3]float64{0.3, 0.3, 0.3}},
+		Light:     brdf.Light{Yaw: 30, Pitch: 50, Sun: [3]float64{0.8, 0.8, 0.8}, Sky: [3]float64{0.3, 0.3, 0.3}},
 		Auto:      defs.Auto{MinSize: 2, Distance: 40, ScreenHeight: 1080, FOV: 75},
 		Billboard: defs.Billboard{Brightness: 1, Views: defs.Single},
 		PageSize:  2048, Compress: "none",
@@ -24,7 +25,7 @@ func TestASettingsFileOverridesFieldByField(t *testing.T) {
 	in := input(withSettings(`light = { yaw = 10, pitch = "20", sun = { r = 1, g = 0.5 } }, videoMemory = "1 GiB", compress = "BC7"`))
 	in.SettingsName, in.Settings = "low.lua", []byte(`return { light = { yaw = 135, shadows = true }, videoMemory = "1.5MB", pageSize = 512 }`)
 	got := loadInput(t, in).Settings
-	equal(t, got.Light, defs.Light{Yaw: 135, Pitch: 20, Sun: [3]float64{1, 0.5, 0}, Sky: [3]float64{0.3, 0.3, 0.3}, Shadows: true})
+	equal(t, got.Light, brdf.Light{Yaw: 135, Pitch: 20, Sun: [3]float64{1, 0.5, 0}, Sky: [3]float64{0.3, 0.3, 0.3}, Shadows: true})
 	equal(t, []any{got.VideoMemory, got.Compress, got.PageSize}, []any{int64(1_500_000), "bc7", 512})
 	equal(t, loadQuietly(t, withSettings(`videoMemory = "64 MiB"`)).Settings.VideoMemory, 64<<20)
 }

@@ -10,6 +10,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/brdf"
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/srgb"
 	"github.com/bakeatlas/bakeatlas/internal/lua/interpreter"
 )
@@ -39,7 +40,7 @@ func defaultConfig() config {
 	return config{
 		defs: []string{defaultFolder},
 		Settings: Settings{
-			Light:     Light{Yaw: 30, Pitch: 50, Sun: [3]float64{0.8, 0.8, 0.8}, Sky: [3]float64{0.3, 0.3, 0.3}},
+			Light:     brdf.Light{Yaw: 30, Pitch: 50, Sun: [3]float64{0.8, 0.8, 0.8}, Sky: [3]float64{0.3, 0.3, 0.3}},
 			Auto:      Auto{MinSize: 2, Distance: 40, ScreenHeight: 1080, FOV: 75},
 			Billboard: Billboard{Brightness: 1, Views: Single, Grid: 8},
 			PageSize:  2048, Compress: "none",
@@ -118,7 +119,7 @@ func (t *table) settings(c *config) {
 	t.warnOfStrayKeys()
 }
 
-func (t *table) light(light *Light) {
+func (t *table) light(light *brdf.Light) {
 	t.number(t.field("yaw"), &light.Yaw, span{-maxDegrees, maxDegrees})
 	t.number(t.field("pitch"), &light.Pitch, span{-90, 90})
 	t.color(t.field("sun"), &light.Sun)

@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/brdf"
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/previous"
-	"github.com/bakeatlas/bakeatlas/internal/lua/defs"
 	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 	"github.com/bakeatlas/bakeatlas/internal/run/failure"
 )
 
 // usableLight is the settings' light, unless there are lit pictures that cannot be drawn again. It is then the bases',
 // with an error, because a cache names one light, and readers go by it to follow the scene's.
-func usableLight(facts Facts) (light defs.Light, log diag.Log) {
+func usableLight(facts Facts) (light brdf.Light, log diag.Log) {
 	var newest *previous.Cache
 	for _, c := range facts.Bases.Caches {
 		light, known := c.Light()

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"math"
 
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/brdf"
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
 )
 
@@ -207,7 +208,7 @@ func (t *Table) At(yaw, pitch float64) Side {
 }
 
 // Color returns the mean colour from a direction, under a sun and a uniform sky.
-func (t *Table) Color(yaw, pitch float64, light Light) (color [3]float64) {
+func (t *Table) Color(yaw, pitch float64, light brdf.Light) (color [3]float64) {
 	side := t.At(yaw, pitch)
 	response := &side.Open
 	if light.Shadows {
@@ -220,13 +221,6 @@ func (t *Table) Color(yaw, pitch float64, light Light) (color [3]float64) {
 		color[i] = float64(side.Color[i]*(float64(light.Sky[i]*kept)+float64(light.Sun[i]*sunny))) + side.Glow[i]
 	}
 	return color
-}
-
-// Light converts to raster.Light and cache.Light.
-type Light struct {
-	Yaw, Pitch float64
-	Sun, Sky   [3]float64
-	Shadows    bool
 }
 
 // Towards returns the direction to a light, as Terms takes it for a side at sideYaw. Angles are in degrees.
