@@ -2,6 +2,7 @@ package glb
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -59,10 +60,5 @@ func isImage(data []byte) bool {
 }
 
 func startsWithAny(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

@@ -1,6 +1,7 @@
 package glb
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -32,10 +33,7 @@ type specGloss struct {
 const noMaterial = math.MinInt
 
 func (l *loader) material(reference *int) *Material {
-	index := noMaterial
-	if reference != nil {
-		index = *reference
-	}
+	index := *cmp.Or(reference, new(noMaterial))
 	return l.materials.get(index, func() *Material {
 		source := l.materialSource(index)
 		m := l.engineMaterial(source)

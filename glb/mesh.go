@@ -1,6 +1,7 @@
 package glb
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/qmuntal/gltf"
@@ -18,9 +19,7 @@ func (l *loader) triangleCount(source *gltf.Primitive) int {
 	if !ok {
 		return 0
 	}
-	if source.Indices != nil {
-		index = *source.Indices
-	}
+	index = *cmp.Or(source.Indices, &index)
 	corners := element(l.doc.Accessors, index, "accessor")
 	if corners.Count < 0 {
 		abort.With(malformed("accessor %d has a count of %d", index, corners.Count))

@@ -1,6 +1,7 @@
 package glb
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -25,10 +26,7 @@ func (l *loader) texture(index *int, sampling Texture) *Texture {
 	source := &l.doc.Textures[*index]
 	var webP struct{ Source *int }
 	l.extension(source.Extensions, "EXT_texture_webp", &webP)
-	image := source.Source
-	if webP.Source != nil {
-		image = webP.Source
-	}
+	image := cmp.Or(webP.Source, source.Source)
 	if _, isBasis := source.Extensions["KHR_texture_basisu"]; isBasis && image == nil && l.settings.imported {
 		l.needEngine("%s has only a KTX2 image"+drawnWithout, label("texture", source.Name, *index))
 		return nil
@@ -65,10 +63,7 @@ func (l *loader) sampler(slot *gltf.TextureInfo) gltf.Sampler {
 func (l *loader) image(index int) *Image {
 	return l.images.get(index, func() *Image {
 		source := &l.doc.Images[index]
-		image := &Image{Name: source.Name}
-		if image.Name == "" {
-			image.Name = fmt.Sprintf("image %d", index)
-		}
+		image := &Image{Name: cmp.Or(source.Name, fmt.Sprintf("image %d", index))}
 		var absent error
 		switch {
 		case source.URI != "":
@@ -80,9 +75,7 @@ func (l *loader) image(index int) *Image {
 			l.warn("texture %s"+drawnWithout, absent)
 			return nil
 		}
-		if image.Path != "" {
-			image.Name = image.Path
-		}
+		image.Name = cmp.Or(image.Path, image.Name)
 		if l.settings.hasFile {
 			if image = l.importImage(index, image); image == nil {
 				return nil

@@ -2,6 +2,7 @@ package glb
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -47,10 +48,5 @@ func (v vec3) turnedBy(m *mgl64.Mat4) vec3 {
 
 // fitsFloat32 reports whether the engine, which has single precision, can hold all the numbers.
 func fitsFloat32(numbers ...float64) bool {
-	for _, n := range numbers {
-		if math.IsNaN(n) || math.Abs(n) > math.MaxFloat32 {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(numbers, func(n float64) bool { return math.IsNaN(n) || math.Abs(n) > math.MaxFloat32 })
 }

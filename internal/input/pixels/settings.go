@@ -1,7 +1,9 @@
 package pixels
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/bakeatlas/bakeatlas/internal/input/configfile"
 )
@@ -42,7 +44,8 @@ func ParseSettings(file []byte) (Settings, error) {
 
 func (s *Settings) read(key, value string) {
 	number, err := strconv.Atoi(value)
-	remap := func(channel int) {
+	name, isRemap := strings.CutPrefix(key, "process/channel_remap/")
+	if channel := slices.Index([]string{"red", "green", "blue", "alpha"}, name); isRemap && channel >= 0 {
 		if s.Channels[channel] = Unchanged; err == nil && number != channel && 0 <= number && number <= int(One-Red) {
 			s.Channels[channel] = Red + Channel(number)
 		}
@@ -58,13 +61,5 @@ func (s *Settings) read(key, value string) {
 		s.InvertGreen = configfile.IsOn(value)
 	case "process/size_limit":
 		s.SizeLimit = max(number, 0)
-	case "process/channel_remap/red":
-		remap(0)
-	case "process/channel_remap/green":
-		remap(1)
-	case "process/channel_remap/blue":
-		remap(2)
-	case "process/channel_remap/alpha":
-		remap(3)
 	}
 }

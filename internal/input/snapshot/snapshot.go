@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"testing/fstest"
 
 	"github.com/bakeatlas/bakeatlas/glb"
 )
@@ -68,22 +69,10 @@ func Load(files fs.FS, path string, options glb.Options) (*glb.Model, error) {
 	if record.Error != "" {
 		return nil, errors.New(record.Error)
 	}
-	model, err := glb.Load(inMemory{path: file, path + ".import": []byte(settings)}, path, options)
+	model, err := glb.Load(fstest.MapFS{path: {Data: file}, path + ".import": {Data: []byte(settings)}}, path, options)
 	if err != nil {
 		return nil, err
 	}
 	model.Warnings = append(record.Warnings, model.Warnings...)
 	return model, nil
-}
-
-// inMemory is as much of a file system as glb.Load asks for.
-type inMemory map[string][]byte
-
-func (inMemory) Open(string) (fs.File, error) { return nil, errors.ErrUnsupported }
-
-func (m inMemory) ReadFile(path string) ([]byte, error) {
-	if data, found := m[path]; found {
-		return data, nil
-	}
-	return nil, fs.ErrNotExist
 }

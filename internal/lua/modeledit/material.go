@@ -170,9 +170,7 @@ func (e *MaterialEdit) apply(materials []*glb.Material) *glb.Material {
 			m.Alpha = glb.Mask
 		}
 	}
-	if e.DoubleSided != nil {
-		m.DoubleSided = *e.DoubleSided
-	}
+	m.DoubleSided = *cmp.Or(e.DoubleSided, &m.DoubleSided)
 	if e.Roughness != nil {
 		m.Roughness = float32(*e.Roughness)
 	}

@@ -1,6 +1,7 @@
 package modeledit
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -55,12 +56,7 @@ func eulerAngles(x, y, z mgl64.Vec3) [3]float64 {
 func moved(m mgl64.Mat4, edit Edit) mgl64.Mat4 {
 	if edit.Rotation != nil || edit.Scale != nil {
 		position, rotation, scale := decompose(m)
-		if edit.Rotation != nil {
-			rotation = *edit.Rotation
-		}
-		if edit.Scale != nil {
-			scale = *edit.Scale
-		}
+		rotation, scale = *cmp.Or(edit.Rotation, &rotation), *cmp.Or(edit.Scale, &scale)
 		m = portable.Mul4(portable.Euler(rotation), mgl64.Scale3D(scale[0], scale[1], scale[2]))
 		copy(m[12:15], position[:])
 	}
