@@ -12,11 +12,12 @@ import (
 
 // engineMaterial builds the StandardMaterial3D that the engine makes of a material.
 func (l *loader) engineMaterial(source *materialSource) *Material {
+	_, unlit := source.Extensions["KHR_materials_unlit"]
 	m := &Material{
 		Name:        source.Name,
 		AlphaCutoff: valueOr(source.AlphaCutoff, 0.5),
 		DoubleSided: source.DoubleSided,
-		Unlit:       source.unlit,
+		Unlit:       unlit,
 		// Without pbrMetallicRoughness a material is not metal.
 		Metallic:    0,
 		Roughness:   1,
@@ -113,7 +114,7 @@ func (l *loader) engineEmission(m *Material, source *materialSource, sampling Te
 		}
 	}
 	for i, c := range factor {
-		m.Emission[i] = float32(c * source.emissiveStrength)
+		m.Emission[i] = float32(c * source.emissive.EmissiveStrength)
 	}
 }
 

@@ -14,10 +14,9 @@ import (
 // materialSource is a material as the file states it, with its extensions decoded.
 type materialSource struct {
 	gltf.Material
-	unlit            bool
-	emissiveStrength float64
-	hasEmissive      bool
-	specGloss        *specGloss
+	emissive    struct{ EmissiveStrength float64 }
+	hasEmissive bool
+	specGloss   *specGloss
 }
 
 // specGloss is KHR_materials_pbrSpecularGlossiness.
@@ -69,11 +68,8 @@ func (l *loader) parseMaterial(text []byte) *materialSource {
 		abort.If(decodeJSON(text, &stated))
 		source.hasEmissive = stated.EmissiveFactor != nil
 	}
-	_, source.unlit = source.Extensions["KHR_materials_unlit"]
-
-	strength := struct{ EmissiveStrength float64 }{1}
-	l.extension(source.Extensions, "KHR_materials_emissive_strength", &strength)
-	source.emissiveStrength = strength.EmissiveStrength
+	source.emissive.EmissiveStrength = 1
+	l.extension(source.Extensions, "KHR_materials_emissive_strength", &source.emissive)
 
 	glossy := &specGloss{DiffuseFactor: [4]float64{1, 1, 1, 1}, SpecularFactor: [3]float64{1, 1, 1}}
 	if l.extension(source.Extensions, "KHR_materials_pbrSpecularGlossiness", glossy) {

@@ -29,7 +29,7 @@ func (r *Roots) Hint(name string, hasBase bool) string {
 	} else if other := r.sameFileElsewhere(name, typed); other != "" {
 		return other
 	}
-	if IsImported(name) && (hasBase || r.resIsPack) {
+	if IsImported(name) && (hasBase || r.IsPack) {
 		hint += "; an exported game has its source models only with " + failure.ShipOption
 	}
 	return hint

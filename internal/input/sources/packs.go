@@ -15,11 +15,8 @@ func (r *Roots) Versions(name string) []gamefs.Version {
 	return r.res.Versions(strings.TrimPrefix(name, resScheme))
 }
 
-// PackLocation is a gamefs.Version's pack, as the user gave it.
-func (r *Roots) PackLocation(pack int) string { return r.packs[pack] }
-
 // IsExported says that what the patches are laid over is a pack, and no project.
-func (r *Roots) IsExported() bool { return isFile(r.packs[0]) }
+func (r *Roots) IsExported() bool { return isFile(r.Packs[0]) }
 
 // Pack numbers the pack that a source is read from, as gamefs.Version does. It is 0 for one that is in none.
 func (f *Files) Pack(name string) int {

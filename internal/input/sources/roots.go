@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -61,10 +60,10 @@ type Roots struct {
 	game, res *root
 	mods      []*root
 	project   *project.Project
-	// resIsPack says that res:// is an exported game.
-	resIsPack bool
-	// packs has the location of res://, and then those of its patches.
-	packs    []string
+	// IsPack says that res:// is, wholly or in part, a pack.
+	IsPack bool
+	// Packs has the location of res://, and then those of its patches, as the user gave them.
+	Packs    []string
 	byPrefix map[string]*root
 	group    *gamefs.Group
 	// siblings has, for each folder that was listed, the names in it by their folded spelling.
@@ -116,8 +115,8 @@ func (r *Roots) openGame(gameFolder, resFolder string, patches []string) error {
 	}
 	r.game, r.res = r.name(game, ""), r.name(res, resScheme)
 	r.project = project.New(res.FS)
-	r.packs = append([]string{resFolder}, patches...)
-	r.resIsPack = slices.ContainsFunc(r.packs, isFile)
+	r.Packs = append([]string{resFolder}, patches...)
+	r.IsPack = slices.ContainsFunc(r.Packs, isFile)
 	return nil
 }
 
@@ -197,18 +196,13 @@ func (r *Roots) GameLocation() string { return r.game.location }
 func (r *Roots) UseResAsGame() { r.game = r.name(*r.res, "") }
 
 // Mods gives the name and the files of each mod that could be opened, in load order.
-func (r *Roots) Mods() iter.Seq2[string, fs.FS] {
-	return func(yield func(string, fs.FS) bool) {
-		for _, mod := range r.mods {
-			if !yield(ModOf(mod.prefix), mod.FS) {
-				return
-			}
+func (r *Roots) Mods(yield func(string, fs.FS) bool) {
+	for _, mod := range r.mods {
+		if !yield(ModOf(mod.prefix), mod.FS) {
+			return
 		}
 	}
 }
-
-// IsPack says that res:// is, wholly or in part, a pack.
-func (r *Roots) IsPack() bool { return r.resIsPack }
 
 // MayBeUnshipped says that a file is the game's own, which an exported game need not have.
 func (r *Roots) MayBeUnshipped(name string) bool {

@@ -39,7 +39,7 @@ func ModelOf(file string) string {
 // Project is the folder that holds res://, as the user gave it. It is empty for an exported game, whose
 // scenes are no longer the files that a snapshot came from.
 func (r *Roots) Project() string {
-	if _, err := r.res.Stat("project.binary"); err == nil || r.resIsPack {
+	if _, err := r.res.Stat("project.binary"); err == nil || r.IsPack {
 		return ""
 	}
 	return r.res.location

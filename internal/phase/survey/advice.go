@@ -27,7 +27,7 @@ func Advise(in Input, models []Model) Advice {
 	hints, white, used := map[string]string{}, map[string]string{}, map[string]bool{}
 	for _, m := range models {
 		if m.Record.Failure.Why == failure.NotFound && len(hints) < maxHints {
-			hints[m.Name] = roots.Hint(m.Name, in.Caches.Base != "")
+			hints[m.Name] = roots.Hint(m.Name, in.hasBase())
 		}
 		// A placed model has the very materials that its level shows, and a MultiMesh may colour those.
 		isPlaced := slices.ContainsFunc(m.Requests, func(r Request) bool { return r.Definition.File == sources.PlacedList })

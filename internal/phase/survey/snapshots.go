@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/bakeatlas/bakeatlas/internal/cachefile/state"
@@ -17,17 +16,10 @@ import (
 
 // snapshotFinder finds the snapshots that Godot has taken of scenes, and checks them against the scenes' files.
 type snapshotFinder struct {
-	files *sources.Files
+	Input
 	known caches.Lookup
-	// hasBase says that the game is installed, and need not have its sources.
-	hasBase bool
-	renew   string
 	// checksums are those of the files that snapshots came from.
 	checksums *cores.Memo[snapshot.Source, string]
-}
-
-func newSnapshotFinder(in Input, known caches.Lookup) snapshotFinder {
-	return snapshotFinder{in.Files, known, in.Caches.Base != "", in.Renew, cores.NewMemo[snapshot.Source, string](in.Cores, math.MaxInt)}
 }
 
 // locate decides whether a model is read from its snapshot, and recalls what is known of it.
@@ -38,16 +30,16 @@ func (s snapshotFinder) locate(m Model) Model {
 	if !sources.IsImported(m.Name) {
 		return m.recalled(s.known)
 	}
-	isProject, exists := s.files.Roots.Project() != "", s.files.Size(m.Name) > 0 || sources.IsPlaced(m.Name)
+	isProject, exists := s.Files.Roots.Project() != "", s.Files.Size(m.Name) > 0 || sources.IsPlaced(m.Name)
 	file := sources.SnapshotOf(m.Name)
 	// In a project, the snapshot of a scene that is gone is only waiting to be removed.
-	if s.files.Size(file) == 0 || isProject && !exists && !s.hasBase {
+	if s.Files.Size(file) == 0 || isProject && !exists && !s.hasBase() {
 		if m = m.recalled(s.known); m.Unshipped == "" && exists && sources.IsScene(m.Name) {
 			return s.withoutSnapshot(m, "has no snapshot")
 		}
 		return m
 	}
-	m.Snapshot = s.files.Canonical(file)
+	m.Snapshot = s.Files.Canonical(file)
 	if !isProject {
 		return m.recalled(s.known)
 	}
@@ -81,8 +73,8 @@ func (m Model) failedForNow(text string) Model {
 }
 
 func (s snapshotFinder) withoutSnapshot(m Model, problem string) Model {
-	remedy := s.renew
-	if s.files.Roots.Project() == "" {
+	remedy := s.Renew
+	if s.Files.Roots.Project() == "" {
 		remedy = "the game has to be exported with one, and with " + failure.ShipOption
 	}
 	m = m.failedForNow(fmt.Sprintf("%s %s; %s", m.Name, problem, remedy))
@@ -92,7 +84,7 @@ func (s snapshotFinder) withoutSnapshot(m Model, problem string) Model {
 
 // readRecord gives what a snapshot says of itself, or else why it cannot.
 func (s snapshotFinder) readRecord(name string) (record snapshot.Record, whyNot string) {
-	_, file, err := s.files.Read(name)
+	_, file, err := s.Files.Read(name)
 	if err != nil {
 		return record, err.Error()
 	}
@@ -108,17 +100,17 @@ func (s snapshotFinder) whyStale(m Model, record snapshot.Record) string {
 	switch {
 	case record.Revision != snapshot.Revision:
 		return "the one that it has is from another version of the addon"
-	case s.files.Canonical(record.Scene) != s.files.Canonical(m.Name):
+	case s.Files.Canonical(record.Scene) != s.Files.Canonical(m.Name):
 		return "the one that it has is of " + record.Scene
 	}
 	for _, then := range record.Sources {
 		switch now := s.checksum(then); {
 		case now == then.Sum:
-		case now == sources.Missing && (s.hasBase || strings.HasSuffix(then.Path, ".import")):
+		case now == sources.Missing && (s.hasBase() || strings.HasSuffix(then.Path, ".import")):
 			// An installed game need not have its sources, and a checkout may not have been imported yet.
 		case now == sources.Missing:
 			return then.Path + " is missing"
-		case then.Sum == sources.Missing && record.Error != "" && s.files.Canonical(then.Path) != then.Path:
+		case then.Sum == sources.Missing && record.Error != "" && s.Files.Canonical(then.Path) != then.Path:
 			// Godot minds letter case, so the error still holds.
 		case then.Sum == sources.Missing:
 			return then.Path + " appeared"
@@ -142,7 +134,7 @@ const (
 func (s snapshotFinder) checksum(of snapshot.Source) string {
 	of.Sum = ""
 	return s.checksums.Get(of, func() (string, int) {
-		found, file, err := s.files.Read(of.Path)
+		found, file, err := s.Files.Read(of.Path)
 		switch {
 		case bytes.HasPrefix(file, []byte("version https://git-lfs")):
 			return lfsPointer, 0

@@ -10,8 +10,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
+	"github.com/bakeatlas/bakeatlas/internal/input/snapshot"
 	"github.com/bakeatlas/bakeatlas/internal/input/sources"
 	"github.com/bakeatlas/bakeatlas/internal/lua/defs"
 	"github.com/bakeatlas/bakeatlas/internal/phase/survey/caches"
@@ -30,6 +32,9 @@ type Input struct {
 	Renew string
 	Cores *cores.Pool
 }
+
+// hasBase says that the game is installed, and need not have its sources.
+func (in Input) hasBase() bool { return in.Caches.Base != "" }
 
 // Refusals say, by a mod's name, why it has to be left out.
 type Refusals map[string]diag.Message
@@ -70,7 +75,7 @@ func Run(ctx context.Context, in Input, loader *Loader) (facts Facts, err error)
 
 	facts.Settings, facts.Definitions, facts.Models = lua.Settings, lua.Definitions, gather(in.Files, lua.Definitions, facts.Base)
 	known := caches.Lookup{Set: facts.Set, Files: in.Files}
-	finder := newSnapshotFinder(in, known)
+	finder := snapshotFinder{in, known, cores.NewMemo[snapshot.Source, string](in.Cores, math.MaxInt)}
 	in.Cores.Each(len(facts.Models), func(i int) {
 		if ctx.Err() == nil {
 			facts.Models[i] = finder.locate(facts.Models[i])
@@ -103,7 +108,7 @@ func hashSources(ctx context.Context, in Input, known caches.Set) {
 func runLua(ctx context.Context, in Input) (_ *defs.Result, err error) {
 	roots := in.Files.Roots
 	input := defs.Input{Game: roots.Game()}
-	for name, files := range roots.Mods() {
+	for name, files := range roots.Mods {
 		if _, refused := in.LeftOut[name]; !refused {
 			input.Mods = append(input.Mods, defs.Mod{Name: name, FS: files})
 		}

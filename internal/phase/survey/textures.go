@@ -14,9 +14,8 @@ import (
 
 // textureFinder finds the files that hooks put on models.
 type textureFinder struct {
-	files   *sources.Files
-	known   caches.Lookup
-	hasBase bool
+	Input
+	known caches.Lookup
 	// inBase has the files that the base's hooks named, by their names and by their uids.
 	inBase map[string]sources.Source
 }
@@ -28,14 +27,14 @@ func newTextureFinder(in Input, known caches.Lookup) textureFinder {
 			inBase[gamefs.Fold(s.Name)], inBase[gamefs.Fold(s.Spelling())] = s, s
 		}
 	}
-	return textureFinder{in.Files, known, in.Caches.Base != "", inBase}
+	return textureFinder{in, known, inBase}
 }
 
 // find hashes the files that a request's edits name, and notes the sums in them. It reports false
 // if the request fails. A file of the game's that is not shipped counts as the base has it.
 func (f textureFinder) find(r *Request) bool {
 	hash := func(name string) sources.Source {
-		file := f.files.Hash(name)
+		file := f.Files.Hash(name)
 		then := f.inBase[gamefs.Fold(file.Name)]
 		if exported, known := f.known.Bases.Exported[gamefs.Fold(cmp.Or(then.Name, file.Name))]; known {
 			then.Name, then.Sum = exported.Name, exported.Sum
@@ -64,7 +63,7 @@ func (f textureFinder) find(r *Request) bool {
 			}
 		}
 		if file.Sum == sources.Missing {
-			hint := f.files.Roots.Hint(file.Name, f.hasBase)
+			hint := f.Files.Roots.Hint(file.Name, f.hasBase())
 			r.Failure = failure.New(failure.EditedModel, failure.Invalid, fmt.Errorf("texture %q not found%s", file.Name, hint))
 			return false
 		}

@@ -53,7 +53,7 @@ func findBases(roots *sources.Roots, name string) (bases []base, given *previous
 }
 
 func openPacked(roots *sources.Roots, name string, version gamefs.Version) base {
-	b := base{Cache: &previous.Cache{}, name: name + " in " + roots.PackLocation(version.Pack), pack: version.Pack}
+	b := base{Cache: &previous.Cache{}, name: name + " in " + roots.Packs[version.Pack], pack: version.Pack}
 	content, err := version.Open()
 	if b.err = err; err == nil {
 		b.Cache, b.err = previous.Read(content)

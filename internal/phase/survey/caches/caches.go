@@ -84,7 +84,7 @@ func (s Set) withBases(files *sources.Files, options Options) Set {
 		}
 	}
 	// The old cache may have the only pictures of a model that is not shipped, so it is the last of the bases.
-	if len(s.Warnings) > 0 || files.Roots.IsPack() {
+	if len(s.Warnings) > 0 || files.Roots.IsPack {
 		if s.Old.Problem == newerFormat && !slices.ContainsFunc(bases, func(b base) bool { return b.err == nil }) {
 			s.Unreadable = options.Cache + " " + newerFormat
 		}
