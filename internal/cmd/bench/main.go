@@ -9,6 +9,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -36,38 +37,19 @@ type bench struct {
 	base *game
 }
 
-type section struct {
-	name string
-	run  func(*bench)
+var sections = map[string]func(*bench){
+	"engine": (*bench).againstEngine, "jobs": (*bench).twoJobs, "fauxgl": (*bench).againstFauxgl, "large": (*bench).largeGame,
+	"definitions": (*bench).manyDefinitions, "mods": (*bench).manyMods, "quality": (*bench).qualities, "forest": (*bench).forest,
 }
 
-func sections() []section {
-	return []section{
-		{"engine", (*bench).againstEngine},
-		{"jobs", (*bench).twoJobs},
-		{"fauxgl", (*bench).againstFauxgl},
-		{"large", (*bench).largeGame},
-		{"definitions", (*bench).manyDefinitions},
-		{"mods", (*bench).manyMods},
-		{"quality", (*bench).qualities},
-		{"forest", (*bench).forest},
-	}
-}
-
-func sectionNames() []string {
-	var names []string
-	for _, s := range sections() {
-		names = append(names, s.name)
-	}
-	return names
-}
+var allSections = strings.Join(slices.Sorted(maps.Keys(sections)), ",")
 
 func main() {
 	var s settings
 	flag.StringVar(&s.models, "models", "", "a `folder` of .glb and .gltf files (default: generated ones)")
 	flag.IntVar(&s.generate, "generate", 200, "how many models to generate, without -models")
 	flag.StringVar(&s.engine, "engine", "", "a `program` that loads the models in Godot when given \"MODELS load-only\",\nand bakes them there when given \"MODELS OUT.png SIZE\"")
-	flag.StringVar(&s.only, "only", strings.Join(sectionNames(), ","), "the `sections` to run")
+	flag.StringVar(&s.only, "only", allSections, "the `sections` to run")
 	flag.IntVar(&s.runs, "runs", 5, "how many runs each median is taken from")
 	flag.IntVar(&s.copies, "copies", 10, "how many times the large game has each model")
 	flag.IntVar(&s.definitions, "definitions", 20_000, "how many definitions the game of many definitions has")
@@ -85,8 +67,8 @@ func main() {
 func run(s settings, out io.Writer) {
 	chosen := strings.Split(s.only, ",")
 	for _, name := range chosen {
-		if !slices.Contains(sectionNames(), name) {
-			abort.With(fmt.Errorf("there is no section %q; choose from %s", name, strings.Join(sectionNames(), ",")))
+		if sections[name] == nil {
+			abort.With(fmt.Errorf("there is no section %q; choose from %s", name, allSections))
 		}
 	}
 	if min(s.generate, s.runs, s.copies, s.definitions, s.mods, s.trees, s.objects) < 1 {
@@ -107,10 +89,8 @@ func run(s settings, out io.Writer) {
 		len(b.base.models), spriteSize, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), s.runs)
 	b.row("what", "measured", "against", "ratio")
 	b.row("---", "---", "---", "---")
-	for _, section := range sections() {
-		if slices.Contains(chosen, section.name) {
-			section.run(b)
-		}
+	for _, name := range chosen {
+		sections[name](b)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 func TestEverySectionPrintsItsRowsOnTinyInputs(t *testing.T) {
 	var table strings.Builder
 	tiny := settings{
-		only: strings.Join(sectionNames(), ","), renderer: "gl_compatibility", generate: 1, runs: 1, copies: 2,
+		only: allSections, renderer: "gl_compatibility", generate: 1, runs: 1, copies: 2,
 		definitions: 50, mods: 1, trees: 20, objects: 300,
 	}
 	// Mesa's software driver takes far longer to optimize a shader than to draw these few frames with it.

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,20 +26,16 @@ import (
 )
 
 func main() {
-	if err := run(os.Args[1:]); err != nil {
-		fmt.Fprintln(os.Stderr, "probe:", err)
-		os.Exit(1)
-	}
-}
-
-func run(args []string) error {
-	switch {
+	err := errors.New("usage: probe measure COMMAND... | hash FOLDER")
+	switch args := os.Args[1:]; {
 	case len(args) >= 2 && args[0] == "measure":
-		return measure(exec.Command(args[1], args[2:]...))
+		err = measure(exec.Command(args[1], args[2:]...))
 	case len(args) == 2 && args[0] == "hash":
-		return hashAll(args[1])
+		err = hashAll(args[1])
 	}
-	return errors.New("usage: probe measure COMMAND... | hash FOLDER")
+	if err != nil {
+		log.Fatal("probe: ", err)
+	}
 }
 
 func measure(command *exec.Cmd) error {
