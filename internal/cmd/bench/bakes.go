@@ -1,14 +1,10 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
@@ -22,14 +18,6 @@ func (b *bench) againstEngine() {
 		job{command: []string{b.engine, b.models, filepath.Join(b.work, "engine.png"), strconv.Itoa(spriteSize)}})
 	b.ratioRow("cold bake", costs[0], "Godot loading the models", costs[1])
 	b.ratioRow("cold bake", costs[0], "Godot baking them", costs[2])
-}
-
-func (b *bench) twoJobs() {
-	b.compare("cold bake, --jobs 2", b.cold(b.base, "--jobs", "2"), "--jobs 1", b.cold(b.base, "--jobs", "1"))
-}
-
-func (b *bench) againstFauxgl() {
-	b.compare("cold bake", b.cold(b.base), "--renderer fauxgl", b.cold(b.base, "--renderer", "fauxgl"))
 }
 
 func (b *bench) largeGame() {
@@ -50,16 +38,6 @@ func (b *bench) largeGame() {
 	b.ratioRow(what+"one model changed", changed, "its cold bake", cold)
 }
 
-// manyDefinitions writes each one out, in one file. They share the models, and so their sprites.
-func (b *bench) manyDefinitions() {
-	g := b.newGame("definitions", 1)
-	g.define(b.definitions, atSpriteSize)
-	costs := b.measure(b.cold(g), b.unchanged(g))
-	what := fmt.Sprintf("%d definitions of %d models: ", b.definitions, len(g.models))
-	b.row(what+"cold bake", costs[0].String(), "", "")
-	b.row(what+"nothing changed", costs[1].String(), "", "")
-}
-
 func (b *bench) qualities() {
 	against, peer := "Godot loading the models", job{command: []string{b.engine, b.models, "load-only"}}
 	if b.engine == "" {
@@ -71,50 +49,4 @@ func (b *bench) qualities() {
 		b.row(what+"the cache file", fmt.Sprintf("%.1f MiB", float64(abort.Must(os.Stat(g.cache)).Size())/bytesPerMiB), "", "")
 		b.compare(what+"nothing changed", b.unchanged(g), "reading and hashing its files", b.hashing(g))
 	}
-}
-
-// manyMods times a player's start with nothing to do, with some mods and with ten times as many.
-func (b *bench) manyMods() {
-	const factor = 10
-	g := b.emptyGame("modded")
-	defer os.RemoveAll(g.folder)
-	g.define(0, atSpriteSize)
-	flags := b.writeMods(filepath.Join(g.folder, "mods"), factor*b.mods)
-	var jobs []job
-	for _, count := range []int{b.mods, factor * b.mods} {
-		g.cache = filepath.Join(b.work, fmt.Sprint("mods", count, ".cache"))
-		j := b.bake(g, flags[:count]...)
-		b.runOnce(j)
-		j.says = fmt.Sprintf("\n0 baked, %d kept", count*modelsInAMod)
-		jobs = append(jobs, j)
-	}
-	costs := b.measure(append(jobs, b.hashing(g))...)
-	what := fmt.Sprintf("%d mods of %d models: nothing changed", factor*b.mods, modelsInAMod)
-	b.ratioRow(what, costs[1], fmt.Sprintf("%d mods", b.mods), costs[0])
-	b.ratioRow(what, costs[1], "reading and hashing their files", costs[2])
-}
-
-const modelsInAMod = 10
-
-// writeMods deals out the .glb models, which need no other files, and returns a flag for each mod. Every
-// copy has other bytes.
-func (b *bench) writeMods(folder string, count int) (flags []string) {
-	models := slices.DeleteFunc(slices.Clone(b.base.models), func(name string) bool { return !strings.EqualFold(path.Ext(name), ".glb") })
-	if len(models) == 0 {
-		abort.With(errors.New("the mods need a .glb file"))
-	}
-	for mod := range count {
-		own, lua := filepath.Join(folder, fmt.Sprint("mod", mod)), []byte{}
-		for i := range modelsInAMod {
-			// A prime stride gives the first mods as fair a sample as all of them have.
-			const stride = 7919
-			number, name := mod*modelsInAMod+i, fmt.Sprintf("models/%d.glb", i)
-			data := abort.Must(os.ReadFile(filepath.Join(b.base.folder, models[number*stride%len(models)])))
-			writeFile(filepath.Join(own, name), marked(name, data, number))
-			lua = fmt.Appendf(lua, "def.object.object%d = { model = %q, billboard = { size = %d } }\n", number, name, spriteSize)
-		}
-		writeFile(filepath.Join(own, "defs", "objects.lua"), lua)
-		flags = append(flags, "--mod="+own)
-	}
-	return flags
 }

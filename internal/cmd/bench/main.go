@@ -24,7 +24,7 @@ type settings struct {
 	models, engine, renderer, only string
 	generate, runs                 int
 
-	copies, definitions, mods, trees, objects int
+	copies, trees, objects int
 }
 
 // bench is one run of the benchmark.
@@ -38,8 +38,7 @@ type bench struct {
 }
 
 var sections = map[string]func(*bench){
-	"engine": (*bench).againstEngine, "jobs": (*bench).twoJobs, "fauxgl": (*bench).againstFauxgl, "large": (*bench).largeGame,
-	"definitions": (*bench).manyDefinitions, "mods": (*bench).manyMods, "quality": (*bench).qualities, "forest": (*bench).forest,
+	"engine": (*bench).againstEngine, "large": (*bench).largeGame, "quality": (*bench).qualities, "forest": (*bench).forest,
 }
 
 var allSections = strings.Join(slices.Sorted(maps.Keys(sections)), ",")
@@ -52,8 +51,6 @@ func main() {
 	flag.StringVar(&s.only, "only", allSections, "the `sections` to run")
 	flag.IntVar(&s.runs, "runs", 5, "how many runs each median is taken from")
 	flag.IntVar(&s.copies, "copies", 10, "how many times the large game has each model")
-	flag.IntVar(&s.definitions, "definitions", 20_000, "how many definitions the game of many definitions has")
-	flag.IntVar(&s.mods, "mods", 30, "how many mods the player with fewer has; the other has ten times as many")
 	flag.IntVar(&s.trees, "trees", 40_000, "how many trees the forest has whose frames are timed")
 	flag.IntVar(&s.objects, "objects", 1_000_000, "how many the forest has that is planted and flown over")
 	flag.StringVar(&s.renderer, "renderer", "forward_plus", "Godot's rendering `method` for the forests")
@@ -71,7 +68,7 @@ func run(s settings, out io.Writer) {
 			abort.With(fmt.Errorf("there is no section %q; choose from %s", name, allSections))
 		}
 	}
-	if min(s.generate, s.runs, s.copies, s.definitions, s.mods, s.trees, s.objects) < 1 {
+	if min(s.generate, s.runs, s.copies, s.trees, s.objects) < 1 {
 		abort.With(errors.New("every count must be at least 1"))
 	}
 	b := &bench{settings: s, out: out, work: abort.Must(os.MkdirTemp("", "bakeatlas-bench-"))}

@@ -13,7 +13,7 @@ func TestEverySectionPrintsItsRowsOnTinyInputs(t *testing.T) {
 	var table strings.Builder
 	tiny := settings{
 		only: allSections, renderer: "gl_compatibility", generate: 1, runs: 1, copies: 2,
-		definitions: 50, mods: 1, trees: 20, objects: 300,
+		trees: 20, objects: 300,
 	}
 	// Mesa's software driver takes far longer to optimize a shader than to draw these few frames with it.
 	t.Setenv("GALLIVM_PERF", "nopt")
@@ -21,8 +21,8 @@ func TestEverySectionPrintsItsRowsOnTinyInputs(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
-		"--jobs 2", "--renderer fauxgl", "2 models: cold bake", "reading and hashing", "one model changed",
-		"50 definitions", "10 mods", `"high": cold bake`, `"medium": nothing changed`,
+		"2 models: cold bake", "reading and hashing", "one model changed",
+		`"high": cold bake`, `"medium": nothing changed`,
 		`20 trees at "medium", from a hill`, "300 objects: planting", "longest frame", "3 nodes below a forest", `opening a "medium" cache`,
 	} {
 		if !strings.Contains(table.String(), want) {
