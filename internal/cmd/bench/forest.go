@@ -41,8 +41,7 @@ func (b *bench) forestRows(figure func(name string) float64) {
 	what := fmt.Sprintf("%d objects: ", b.objects)
 	b.row(what+"planting, until settled", time("planting"), "of that in add: "+time("add"), "")
 	b.row(what+"longest frame until then", time("longest-planting"), fmt.Sprintf("of %.0f frames", figure("planting-frames")), "")
-	b.row(what+"memory", fmt.Sprintf("%.0f MiB", figure("memory")/bytesPerMiB),
-		fmt.Sprintf("and in the renderer's buffers: %.0f MiB", figure("video-memory")/bytesPerMiB), "")
+	b.row(what+"memory", fmt.Sprintf("%.0f MiB", figure("memory")/bytesPerMiB), "", "")
 	b.row(what+"longest frame of a flight", time("longest-flight"), "the mean: "+time("mean-flight"), "")
 	what = fmt.Sprintf("%.0f nodes below a forest: ", figure("nodes"))
 	b.row(what+"until settled", time("placing"), "instantiating them: "+time("instantiating"),

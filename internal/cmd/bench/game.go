@@ -51,26 +51,23 @@ func (b *bench) newGame(name string, copies int) *game {
 	if len(g.models) == 0 {
 		abort.With(fmt.Errorf("%s has no .glb or .gltf file", b.models))
 	}
-	g.define(len(g.models), atSpriteSize)
+	g.define(func(string) string { return fmt.Sprintf("billboard = { size = %d }", spriteSize) })
 	return g
 }
 
-// define writes so many definitions, which take the models in turn. fields gives the rest of each, in Lua.
-func (g *game) define(count int, fields func(model string) string) {
+// define writes a definition for each model. fields gives the rest of each, in Lua.
+func (g *game) define(fields func(model string) string) {
 	var lua []byte
-	for i := range count {
-		model := g.models[i%len(g.models)]
+	for i, model := range g.models {
 		lua = fmt.Appendf(lua, "def.object.object%d = { model = [==[res://%s]==], %s }\n", i, model, fields(model))
 	}
 	writeFile(filepath.Join(g.folder, "defs", "objects.lua"), lua)
 }
 
-func atSpriteSize(string) string { return fmt.Sprintf("billboard = { size = %d }", spriteSize) }
-
 // defineAsTrees scales each model to the size of a tree, since a quality's choice follows from the size.
 func (g *game) defineAsTrees(quality string) *game {
 	const metres = 7
-	g.define(len(g.models), func(name string) string {
+	g.define(func(name string) string {
 		bounds := abort.Must(raster.Bounds(abort.Must(glb.Load(os.DirFS(g.folder), name, glb.Options{}))))
 		return fmt.Sprintf("spawn = { scaleRange = %g }, billboard = { quality = %q }", metres/plan.LongestSide(bounds), quality)
 	})
@@ -78,13 +75,13 @@ func (g *game) defineAsTrees(quality string) *game {
 }
 
 // bake is a run on the cache as it is.
-func (b *bench) bake(g *game, flags ...string) job {
-	return job{command: append([]string{b.program("bakeatlas"), g.folder, "--cache", g.cache}, flags...)}
+func (b *bench) bake(g *game) job {
+	return job{command: []string{b.program("bakeatlas"), g.folder, "--cache", g.cache}}
 }
 
 // cold is a run without a cache.
-func (b *bench) cold(g *game, flags ...string) job {
-	j := b.bake(g, flags...)
+func (b *bench) cold(g *game) job {
+	j := b.bake(g)
 	j.before, j.says = func() { abort.If(os.RemoveAll(g.cache)) }, " baked, 0 kept"
 	return j
 }

@@ -21,8 +21,8 @@ import (
 )
 
 type settings struct {
-	models, engine, renderer, only string
-	generate, runs                 int
+	models, renderer, only string
+	generate, runs         int
 
 	copies, trees, objects int
 }
@@ -37,9 +37,7 @@ type bench struct {
 	base *game
 }
 
-var sections = map[string]func(*bench){
-	"engine": (*bench).againstEngine, "large": (*bench).largeGame, "quality": (*bench).qualities, "forest": (*bench).forest,
-}
+var sections = map[string]func(*bench){"large": (*bench).largeGame, "quality": (*bench).qualities, "forest": (*bench).forest}
 
 var allSections = strings.Join(slices.Sorted(maps.Keys(sections)), ",")
 
@@ -47,7 +45,6 @@ func main() {
 	var s settings
 	flag.StringVar(&s.models, "models", "", "a `folder` of .glb and .gltf files (default: generated ones)")
 	flag.IntVar(&s.generate, "generate", 200, "how many models to generate, without -models")
-	flag.StringVar(&s.engine, "engine", "", "a `program` that loads the models in Godot when given \"MODELS load-only\",\nand bakes them there when given \"MODELS OUT.png SIZE\"")
 	flag.StringVar(&s.only, "only", allSections, "the `sections` to run")
 	flag.IntVar(&s.runs, "runs", 5, "how many runs each median is taken from")
 	flag.IntVar(&s.copies, "copies", 10, "how many times the large game has each model")

@@ -29,7 +29,7 @@ func TestEverySectionPrintsItsRowsOnTinyInputs(t *testing.T) {
 			t.Errorf("no row has %q", want)
 		}
 	}
-	if strings.Count(table.String(), "not run") != 1 {
-		t.Errorf("only the engine should be left out:\n%s", &table)
+	if strings.Contains(table.String(), "not run") {
+		t.Errorf("a section was left out:\n%s", &table)
 	}
 }

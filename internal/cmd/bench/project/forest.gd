@@ -69,7 +69,6 @@ func _time_planting_and_flight(count: int) -> void:
 	var metres := mini(_FLIGHT_METRES, int(trees.radius))
 	await RenderingServer.frame_post_draw
 	var memory := OS.get_static_memory_usage()
-	var video_memory := RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_BUFFER_MEM_USED)
 	var start := Time.get_ticks_usec()
 	var forest := trees.add_forest(stage, _medium)
 	var add_msec := _msec_since(start)
@@ -79,7 +78,6 @@ func _time_planting_and_flight(count: int) -> void:
 	prints("figure planting-frames", planting.size())
 	prints("figure longest-planting", planting.max())
 	prints("figure memory", OS.get_static_memory_usage() - memory)
-	prints("figure video-memory", RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_BUFFER_MEM_USED) - video_memory)
 	var flight := await _time_scripts_until(func() -> bool:
 		var spot := Vector2(stage.camera.position.x, stage.camera.position.z) + Vector2.from_angle(1)
 		stage.camera.position = Vector3(spot.x, Stage.height_at(spot) + _FLIGHT_HEIGHT_METRES, spot.y)
