@@ -242,6 +242,16 @@ func TestAModelThatIsNotShippedKeepsItsBillboardWhateverQualityIsAsked(t *testin
 	}
 }
 
+func TestAModIsToldThatItCannotChangeTheQualityOfAModelThatIsNotShipped(t *testing.T) {
+	g := newGame(t, nil)
+	g.export(t, projectFiles(), false)
+	g.addMod(t, "finer", map[string]string{"defs/a.lua": `def.object.rock.billboard = { quality = "medium" }`})
+	result := g.bake()
+	g.wantNames("kept", result.Kept, "object.palm", "object.rock")
+	g.wantMessage(result, "warning", "its quality cannot be changed")
+	g.settled()
+}
+
 func TestABakeAtLowCountsTheModelsWithALargeErrorAndNamesTheWorst(t *testing.T) {
 	g := newGame(t, map[string]string{
 		"scaffold.glb": scaffold(4), "post.glb": roundPost(), "crate.glb": block(3, 3, 3, matte),

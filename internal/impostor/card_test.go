@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"os"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -68,6 +70,20 @@ func TestAFlatModelKeepsItsHeightAsItTurnsEdgeOn(t *testing.T) {
 		for _, yaw := range []float64{60, 75, -85} {
 			top := table.Shape(0, 0).Move([2]float64{0, 4}, table.Shape(yaw, 0))[1]
 			modeltest.WantAbout(t, fmt.Sprint("its top from ", yaw), top, 4, 0.15)
+		}
+	}
+}
+
+func TestAFlatModelWhoseEdgeHitsSamplesKeepsItsColour(t *testing.T) {
+	for _, name := range []string{"hut", "rock1", "palm1"} {
+		model, err := glb.Load(os.DirFS("../../testdata/game/models"), name+".glb", glb.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		flat := &glb.Model{Roots: []*glb.Node{{Transform: mgl64.Scale3D(1, 1, 0), Children: model.Roots}}}
+		// The table's brightest colour is 1, and a flat model has about that from every side that shows it.
+		if color := sides.Unpack(mustRender(t, flat, raster.Options{Size: 32}, false).Sides).Sides[0][0].Color; slices.Max(color[:]) < 0.5 {
+			t.Errorf("the flat %s has the colour %v from the front", name, color)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package measure
 
 import (
+	"math"
+
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/brdf"
 	"github.com/bakeatlas/bakeatlas/internal/arithmetic/f32"
 	"github.com/bakeatlas/bakeatlas/internal/sprite/sides"
@@ -69,7 +71,10 @@ func (o *Orbit) samplePoints(dm *depthMap, points []pointBlock, sums *lightSums)
 		}
 		position := dm.point(column, row)
 		u, v := tri.barycentric(position)
-		if probe.Read(u, v, &at); o.scene.Parts[tri.ref.Part].Material.Unlit {
+		if probe.Read(u, v, &at); math.IsNaN(float64(at.Albedo.Dot(at.Normal))) {
+			continue // Rounding can give a sample to a triangle that is seen exactly edge-on, and has no values there.
+		}
+		if o.scene.Parts[tri.ref.Part].Material.Unlit {
 			sums.glow = sums.glow.Add(at.Albedo)
 		} else {
 			sums.glow, at.Emission = sums.glow.Add(at.Emission), f32.Vec{}

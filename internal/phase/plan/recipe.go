@@ -56,7 +56,7 @@ func (p Planner) decideAt(level float64, picture *Picture, m survey.Model, ask a
 		// that is not shipped cannot be drawn again, so it keeps the billboard that the game came with.
 		use(withChoicesOf(inBase.Billboard.Recipe, asked, d.Billboard))
 		picture.Decision, picture.ExpectedError = "the base's size: the model is not shipped", inBase.ExpectedError
-		picture.Failure = failure.Failure{}
+		picture.Failure, picture.LacksQuality = failure.Failure{}, d.Mod != "" && d.Billboard.Chooses() && d.Billboard.Quality != inBase.Quality
 	}
 	if picture.Stored == nil && !m.Loadable() {
 		picture.Key, picture.Failure = "", m.Lacks()

@@ -161,8 +161,8 @@ func (s sizer) automaticSize(f framing, d *defs.Definition) (size int, why strin
 	if fits := s.fitting(f.frames); 0 < fits && fits < size {
 		size, why = fits, "shrunk to fit one page"
 	}
-	// The size comes from the model's box, and the real switch distance from the finished picture, so the two can differ a little.
-	return size, cmp.Or(why, fmt.Sprintf("sized for a switch at about %.4g m", s.distance(d)))
+	// The switch distance follows from the finished picture, which may be larger or smaller than the box.
+	return size, cmp.Or(why, fmt.Sprintf("that is its box on the screen from %.4g m", s.distance(d)))
 }
 
 // Pages returns the run's options for pages as they are for one recipe's sprite.

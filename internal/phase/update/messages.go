@@ -59,6 +59,9 @@ func (n *Next) warnings(p *plan.Picture, record *state.Model, advice survey.Advi
 	if white := advice.White[p.Model]; p.Key != "" && p.Box.White && white != "" {
 		warnings = append(warnings, white)
 	}
+	if p.LacksQuality && p.Key != "" {
+		warnings = append(warnings, "its quality cannot be changed, because the game was exported without bakeatlas/ship_source_models")
+	}
 	for _, s := range slices.Concat(record.Sources, p.Textures) {
 		if s.Clash != "" {
 			warnings = append(warnings, s.Clash)

@@ -46,16 +46,18 @@ func (r *Report) WriteText(w io.Writer) error {
 	return err
 }
 
+// Remedies has what lowers a billboard's error next, by its quality.
+var Remedies = map[string]string{"": `quality = "medium"`, "medium": `quality = "high"`, "high": "a greater distance"}
+
 // worst has a row for each of the sprites with the greatest expected errors.
 func (r *Report) worst() (rows [][]string) {
 	const most = 10
-	next := map[string]string{"": `quality = "medium"`, "medium": `quality = "high"`, "high": "a greater distance"}
 	listed := map[place]bool{}
 	for _, e := range slices.SortedFunc(slices.Values(r.Entries), func(a, b Entry) int {
 		return cmp.Or(cmp.Compare(b.ExpectedError, a.ExpectedError), cmp.Compare(a.ID, b.ID))
 	}) {
 		if e.ExpectedError > 0 && !listed[e.sprite] && len(rows) < most {
-			rows, listed[e.sprite] = append(rows, append(e.row()[:3], next[e.Quality])), true
+			rows, listed[e.sprite] = append(rows, append(e.row()[:3], Remedies[e.Quality])), true
 		}
 	}
 	return rows

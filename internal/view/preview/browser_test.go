@@ -109,6 +109,12 @@ func TestDraggingTurnsACompressedSpriteAndTheSunLightsEachKind(t *testing.T) {
 	page.expectColor(lit, baked[0], baked[1], baked[2])
 }
 
+func TestAPictureOfAnySizeIsSolidWhenItIsTheFirstOnThePage(t *testing.T) {
+	// Its four samples take more than the height of a new canvas, and less than its width.
+	page := openFile(t, bakeGame(t, "", `def.object.a = { model = "red.glb", billboard = { size = 100 } }`), "test")
+	page.expectColor("#large", 255, 0, 0)
+}
+
 func TestWithoutWebGL2ThePageShowsTheStoredPicturesAndSaysWhy(t *testing.T) {
 	page := openFile(t, bakeGame(t, "", `def.object.ring = { model = "cube.glb", billboard = { views = 4 } }`), "test", "disable-webgl2")
 	page.expectText("#stored-only", "no WebGL 2")

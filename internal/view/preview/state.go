@@ -49,6 +49,7 @@ type sprite struct {
 	ID          string `json:"id"`
 	Kind        string `json:"kind"`
 	VideoMemory int64  `json:"videoMemory"`
+	Remedy      string `json:"remedy"`
 	cache.Entry
 }
 
@@ -89,7 +90,7 @@ func spritesOf(manifest *cache.Manifest, report *inspect.Report) []sprite {
 	entries := map[string]map[string]cache.Entry{"billboard": manifest.Billboards, "icon": manifest.Icons}
 	sprites := make([]sprite, len(report.Entries))
 	for i, e := range report.Entries {
-		sprites[i] = sprite{ID: e.ID, Kind: e.Kind, VideoMemory: e.VideoMemory, Entry: entries[e.Kind][e.ID]}
+		sprites[i] = sprite{ID: e.ID, Kind: e.Kind, VideoMemory: e.VideoMemory, Remedy: inspect.Remedies[e.Quality], Entry: entries[e.Kind][e.ID]}
 	}
 	slices.SortFunc(sprites, func(a, b sprite) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID)) })
 	return sprites

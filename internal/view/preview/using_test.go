@@ -3,6 +3,7 @@
 package preview
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -67,6 +68,8 @@ func TestABakeLeavesTheUsersSelectionAndFocusAndAReloadKeepsThem(t *testing.T) {
 	page.expectText("#name", "object.rock1")
 	page.expectCount(".card", 1)
 	page.expectCount("[value=worst]:checked", 1)
+	valueOf[string](page, `location.hash = "selected=billboard+object.gone"`)
+	page.expectText("#reason", "nothing of this name")
 }
 
 func TestASearchFindsTheCardsOfItsWarningsAndNoWarningIsHiddenOrInTheWay(t *testing.T) {
@@ -89,6 +92,10 @@ func TestASearchFindsTheCardsOfItsWarningsAndNoWarningIsHiddenOrInTheWay(t *test
 	game.showOn(live, append(messages, cache.Message{Level: "warning", ID: "object.palm2", Text: `unknown field "sise"`})...)
 	page.expectText("#message-list li", "sise")
 	page.expectCount("#message-list li", 32)
+	live.Fail(errors.New("no end"), nil)
+	page.expectCount("#message-list li", 0)
+	game.showOn(live, append(messages, cache.Message{Level: "warning", ID: "object.palm2", Text: `unknown field "sise"`})...)
+	page.expectText("#message-list li", "sise")
 	page.expect("messages.offsetHeight < innerHeight / 10")
 	page.click("#message-count")
 	page.expect("messages.offsetHeight > innerHeight / 4")
@@ -127,10 +134,10 @@ func TestWorstFirstSortsByExpectedErrorAndShowsTheWorst(t *testing.T) {
 	page.expectText("#name", "object.b")
 	percent := fmt.Sprintf("%.0f%%", 100*b.Manifest.Billboards["object.b"].ExpectedError)
 	page.expectText(card("object.b"), percent+" off")
-	page.expectText("#facts", percent+" of the silhouette")
+	page.expect(`/%s of the silhouette\s+If it shows, try\s+quality = "medium"/.test(facts.innerText) && !view.innerText.includes("Yaw 0°")`, percent)
 
 	t.Log("the size, which is chosen from the box, does not contradict the switch")
-	page.expect(`/Switch at\s+[\d.]+ m\s+Size.*for a switch at about 60 m/s.test(facts.innerText) && !facts.innerText.includes("one pixel")`)
+	page.expect(`/Switch at\s+[\d.]+ m\s+Size.*its box on the screen from 60 m/s.test(facts.innerText) && !facts.innerText.includes("one pixel")`)
 }
 
 func TestAModelThatBecomesTooSmallLeavesItsReasonInSight(t *testing.T) {
@@ -192,6 +199,7 @@ func TestTheKeyboardReachesEverything(t *testing.T) {
 	page.search("n")
 	page.press(kb.Enter)
 	page.expectFocus(card("object.n10"))
+	page.expectText("#name", "object.n10")
 	page.press(kb.ArrowRight, kb.ArrowRight, kb.ArrowLeft, kb.Enter)
 	page.expectText("#name", "object.n11")
 	page.press(kb.End)

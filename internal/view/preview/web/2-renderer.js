@@ -114,7 +114,7 @@ class Renderer {
 
     // Each sample has a tile of its own, so that one read fetches them all.
     const across = Math.sqrt(samples.length), side = across * count, [right, up] = axesOf(camera);
-    if (gl.canvas.width < side) gl.canvas.width = gl.canvas.height = side;
+    if (gl.canvas.height < side) gl.canvas.width = gl.canvas.height = side;
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.clear(gl.COLOR_BUFFER_BIT);
     const starts = samples.map(([x, y], i) => {

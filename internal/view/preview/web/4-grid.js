@@ -8,7 +8,7 @@ const cards = new Map();
 
 /**
  * Gives each sprite a caption that fits two lines. A long id loses words from its start, but never one
- * at which it parts from another id.
+ * at which it parts from another id, nor a number.
  */
 function captionSprites() {
   const wordsOf = (id) => id.match(/.{0,7}?[._/ -]|.{1,8}/gsu) ?? [];
@@ -21,7 +21,7 @@ function captionSprites() {
     let node = tree, excess = sprite.id.length - 2 * lettersInALine;
     sprite.caption = "";
     for (const word of wordsOf(sprite.id)) {
-      const isKept = node.size > 1 || excess <= 0;
+      const isKept = node.size > 1 || excess <= 0 || /^\d+\W?$/.test(word);
       const shown = isKept ? word : sprite.caption.endsWith("…") ? "" : "…";
       sprite.caption += shown;
       excess -= word.length - shown.length;

@@ -6,9 +6,10 @@ function showDetail() {
   const sprite = selectedSprite(), id = app.selectedKey?.replace(/^\S+ /, "");
   const messages = (app.state.messages ?? []).filter((message) => id && message.id === id);
   detail = null;
-  byId("detail").hidden = !sprite && !decisionOf(id) && messages.length === 0;
+  const isExplained = sprite || decisionOf(id) || messages.length > 0;
+  byId("detail").hidden = !isExplained && !(app.isChosen && app.state.content);
   byId("name").textContent = id;
-  byId("reason").textContent = !sprite && decisionOf(id) ? `No billboard: ${decisionOf(id)}` : "";
+  byId("reason").textContent = !isExplained ? "The cache has nothing of this name." : !sprite && decisionOf(id) ? `No billboard: ${decisionOf(id)}` : "";
   const saved = app.sprites.find(({ key }) => key === app.savedKey && key !== app.selectedKey);
   byId("saved").hidden = !saved;
   byId("saved").textContent = `Show ${saved?.id}, which has just changed`;
@@ -53,6 +54,7 @@ function factsOf(sprite, { quad, cutoff, page }) {
   const others = Object.entries(sprite.sources ?? {}).filter(([path, sum]) => path !== sprite.model && !isOptional(path, sum));
   return [
     ["Expected error", sprite.expectedError && `${percentText(sprite.expectedError)} of the silhouette`],
+    ["If it shows, try", sprite.expectedError && sprite.remedy],
     ["Model", sprite.model],
     ["Its box", `${box.join(" × ")} m`],
     ["Pivot", isBillboard && `${rounded(-quad[0])} m from the left, ${rounded(-quad[1])} m from the bottom`],

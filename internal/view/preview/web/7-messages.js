@@ -22,7 +22,9 @@ function allMessages() {
 /** Notes which messages are new with this state. */
 function ageMessages() {
   app.states++;
-  app.messageAges = new Map(allMessages().map((message) => JSON.stringify(message)).map((key) => [key, app.messageAges.get(key) ?? app.states]));
+  const ages = allMessages().map((message) => JSON.stringify(message)).map((key) => [key, app.messageAges.get(key) ?? app.states]);
+  // A bake that fails does not get as far as the warnings, which are still there afterwards.
+  app.messageAges = new Map(app.state.failure ? [...app.messageAges, ...ages] : ages);
 }
 
 /** The list shows two lines until the user opens it. So errors come first, then the newest, and then what the search finds. None is hidden. */

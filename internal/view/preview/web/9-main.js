@@ -19,6 +19,8 @@ function applySearch() {
 
 function select(sprite) {
   if (!sprite) return;
+  // From the side that it was baked from, even the worst billboard matches its model.
+  if (chosen("order") === "worst" && sprite.kind === "billboard" && !app.cameras.has(sprite.key)) turn(sprite, 140, 10);
   app.cursorKey = sprite.key;
   choose(sprite.key);
   if (isNarrow()) byId("detail").focus();
@@ -47,13 +49,14 @@ function choose(key) {
   repaintPages();
 }
 
-/** Enter in the search selects the only match or the exact one, and else goes to the first. */
+/** Enter in the search selects the only match or the exact one, and else the first, from which the arrows move on. */
 function submitSearch() {
   const text = searchText();
   const isOnly = app.found.every(({ id }) => id === app.found[0].id);
   const match = isOnly ? app.found[0] : app.found.find(({ id }) => id.toLowerCase() === text || id.toLowerCase().endsWith(`.${text}`));
-  if (match) selectAndFocus(match);
-  else revealCard(0)?.focus();
+  if (match) return selectAndFocus(match);
+  if (!isNarrow()) select(app.found[0]);
+  revealCard(0)?.focus();
 }
 
 function revealSelection() {
@@ -112,6 +115,9 @@ function showHeader() {
   fill(level, Array.from({ length: levels }, (_, index) => element("option", "", String(index))));
   level.value = Math.min(wanted, levels - 1);
   showSun();
+  const worst = document.querySelector("[value=worst]");
+  worst.disabled = !app.sprites.some(({ expectedError }) => expectedError);
+  worst.parentElement.title = worst.disabled ? "This cache has no expected errors: bake it again" : "By how much of the silhouette is expected to differ from the model's";
 }
 
 /** Shows a new state, and keeps the search, the selection, the focus, the cameras and the scroll position. */
@@ -208,7 +214,7 @@ byId("shut").onclick = closeDetail;
 document.onkeydown = (event) => {
   if (event.target === byId("search") || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "Escape") closeDetail();
-  if (event.key.toLowerCase() === "f") flip();
+  if (event.key.toLowerCase() === "f" && byId("flip").checkVisibility()) flip();
 };
 byId("sun").oninput = () => moveSun(true);
 byId("sun-reset").onclick = () => moveSun(false);
