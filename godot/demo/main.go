@@ -19,6 +19,8 @@ import (
 	"os/signal"
 	"path/filepath"
 	"strconv"
+
+	"github.com/bakeatlas/bakeatlas/internal/run/abort"
 )
 
 func main() {
@@ -36,7 +38,7 @@ func main() {
 		"screenshot=" + absolute(*screenshot),
 		"settings=" + absolute(*settings),
 	}
-	if err := run(flag.Args(), options); err != nil {
+	if err := abort.Catch(func() { run(flag.Args(), options) }); err != nil {
 		fmt.Fprintln(os.Stderr, "demo:", err)
 		os.Exit(1)
 	}
@@ -54,36 +56,26 @@ func absolute(path string) string {
 // besides stays.
 func copyGame(game fs.FS, project string) error {
 	return fs.WalkDir(game, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
+		if err != nil || entry.IsDir() {
+			return cmp.Or(err, os.MkdirAll(filepath.Join(project, name), 0o755))
 		}
-		if entry.IsDir() {
-			return os.MkdirAll(filepath.Join(project, name), 0o755)
-		}
-		data, err := fs.ReadFile(game, name)
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(filepath.Join(project, name), data, 0o644)
+		return os.WriteFile(filepath.Join(project, name), abort.Must(fs.ReadFile(game, name)), 0o644)
 	})
 }
 
-func run(engineOptions, demoOptions []string) error {
+func run(engineOptions, demoOptions []string) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	godot, err := exec.LookPath(cmp.Or(os.Getenv("GODOT"), "godot"))
 	if err != nil {
-		return fmt.Errorf("set $GODOT to Godot 4.6: %w", err)
+		abort.With(fmt.Errorf("set $GODOT to Godot 4.6: %w", err))
 	}
-	folder, err := os.MkdirTemp("", "bakeatlas-demo")
-	if err != nil {
-		return err
-	}
+	folder := abort.Must(os.MkdirTemp("", "bakeatlas-demo"))
 	defer func() { _ = os.RemoveAll(folder) }()
 	baker := filepath.Join(folder, "bakeatlas.exe") // Only Windows minds the name.
 
 	if err := copyGame(os.DirFS("testdata/game"), "godot"); err != nil {
-		return fmt.Errorf("run this from the clone's root: %w", err)
+		abort.With(fmt.Errorf("run this from the clone's root: %w", err))
 	}
 	play := append([]string{godot, "--path", "godot"}, engineOptions...)
 	for _, step := range [][]string{
@@ -96,8 +88,7 @@ func run(engineOptions, demoOptions []string) error {
 		command.Env = append(os.Environ(), "BAKEATLAS="+baker)
 		command.Stdout, command.Stderr = os.Stdout, os.Stderr
 		if err := command.Run(); err != nil {
-			return fmt.Errorf("%s: %w", command, err)
+			abort.With(fmt.Errorf("%s: %w", command, err))
 		}
 	}
-	return nil
 }

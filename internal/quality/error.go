@@ -19,11 +19,6 @@ type Spacing struct {
 	Degrees float64
 }
 
-// Spacing is that of the layout's views.
-func (l Layout) Spacing() Spacing {
-	return Spacing{l.Frames(), (360/float64(l[0].Count) + l[1].Pitch - l[0].Pitch) / 2}
-}
-
 // SpacingOf treats the views that are nearest to the horizon as a row.
 func SpacingOf(views []raster.View) Spacing {
 	// Players are seldom so high that a row beyond farthestRow degrees would be missed.

@@ -71,8 +71,8 @@ func TestMoreViewsOrPixelsNeverRaiseTheExpectedError(t *testing.T) {
 		p := quality.Profile{Edge: share.Draw(t, "edge"), Fine: share.Draw(t, "fine"), Hidden: share.Draw(t, "hidden")}
 		size, onScreen, before := rapid.IntRange(1, 512).Draw(t, "size"), rapid.Float64Range(1, 5000).Draw(t, "on screen"), 1.0
 		for _, layout := range quality.Layouts() {
-			now := p.Error(layout.Spacing(), size, onScreen)
-			if now < 0 || now > before || p.Error(layout.Spacing(), size+1, onScreen) > now {
+			now := p.Error(quality.SpacingOf(layout.Views(0)), size, onScreen)
+			if now < 0 || now > before || p.Error(quality.SpacingOf(layout.Views(0)), size+1, onScreen) > now {
 				t.Fatalf("%v leaves %v after %v", layout, now, before)
 			}
 			before = now

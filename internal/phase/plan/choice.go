@@ -42,15 +42,9 @@ const mostSharpness = 0.9
 // budgetSharpness is what a budget may lower the sharpness to, before all sizes shrink.
 const budgetSharpness = 0.3
 
-// choice is a recipe with the error that it is expected to leave, and its cost in video memory.
-type choice struct {
-	recipe        state.Recipe
-	expectedError float64
-	bytes         int64
-}
-
-// choose fills in what the definition leaves open. onScreen is the model's length at the switch, in pixels.
-func (p Planner) choose(b defs.Billboard, asked state.Recipe, profile quality.Profile, onScreen float64) (best choice) {
+// choose fills in what the definition leaves open, and gives the video memory that this takes. onScreen is the model's
+// length at the switch, in pixels.
+func (p Planner) choose(b defs.Billboard, asked state.Recipe, profile quality.Profile, onScreen float64) (best state.Recipe, bytes int64) {
 	wanted := goals[b.Quality]
 	if p.memoryPrice > 0 {
 		wanted.sharpness, wanted.frames = budgetSharpness, 0
@@ -64,37 +58,35 @@ func (p Planner) choose(b defs.Billboard, asked state.Recipe, profile quality.Pr
 		asked.Compress = string(atlas.BC3)
 	}
 	pages, sharpEnough := Pages(p.pages, asked), min(onScreen*wanted.sharpness, greatestAutoSize)
-	rate := func(r state.Recipe) choice {
-		views := spacingOf(r)
-		return choice{r, profile.Error(views, r.Size, onScreen), pages.VideoMemory(shapeByProfile(r, views.Frames, profile))}
-	}
-	lowest := math.Inf(1)
+	cost := func(r state.Recipe, frames int) int64 { return pages.VideoMemory(shapeByProfile(r, frames, profile)) }
+	frames, lowest := 0, math.Inf(1)
 	for i, recipe := range withEachLayout(b, asked) {
-		fits, sizes := pages.MaxSize(spacingOf(recipe).Frames), []int{asked.Size}
+		views := quality.SpacingOf(Views(recipe))
+		fits, sizes := pages.MaxSize(views.Frames), []int{asked.Size}
 		if i > 0 && float64(fits) < cmp.Or(float64(asked.Size), sharpEnough) {
 			break
 		}
-		if best.recipe.Rows.Frames() < wanted.frames {
+		if best.Rows.Frames() < wanted.frames {
 			lowest = math.Inf(1)
 		}
 		if asked.Size == 0 {
 			sizes = p.candidateSizes(sharpEnough, mostSharpness*onScreen, fits)
 		}
 		for _, recipe.Size = range sizes {
-			c := rate(recipe)
-			if score := max(c.expectedError, wanted.tolerance) + float64(price*float64(c.bytes)); score < lowest || best.bytes == 0 {
-				best, lowest = c, score
+			expected := profile.Error(views, recipe.Size, onScreen)
+			if score := max(expected, wanted.tolerance) + float64(price*float64(cost(recipe, views.Frames))); score < lowest || frames == 0 {
+				best, frames, lowest = recipe, views.Frames, score
 			}
-			if c.expectedError <= wanted.tolerance {
+			if expected <= wanted.tolerance {
 				break // A larger size would only cost more.
 			}
 		}
 	}
 	// Texels for the colours come last. If they counted before, they would be paid for with views that the outline needs.
 	if detailed := onScreen * min(profile.Detail/wanted.detail, mostSharpness); asked.Size == 0 && p.memoryPrice == 0 {
-		best.recipe.Size = max(best.recipe.Size, p.candidateSizes(detailed, detailed, pages.MaxSize(spacingOf(best.recipe).Frames))[0])
+		best.Size = max(best.Size, p.candidateSizes(detailed, detailed, pages.MaxSize(frames))[0])
 	}
-	return rate(best.recipe)
+	return best, cost(best, frames)
 }
 
 // withEachLayout lists the recipe with each candidate's views, the fewest first.
@@ -111,13 +103,6 @@ func withEachLayout(b defs.Billboard, asked state.Recipe) (recipes []state.Recip
 		recipes = append(recipes, asked)
 	}
 	return recipes
-}
-
-func spacingOf(r state.Recipe) quality.Spacing {
-	if r.Views == defs.Rows {
-		return r.Rows.Spacing()
-	}
-	return quality.SpacingOf(Views(r))
 }
 
 // candidateSizes lists the sizes from the first that reaches least to the first that reaches most. Each

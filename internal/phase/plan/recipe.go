@@ -86,9 +86,8 @@ func (p Planner) complete(recipe state.Recipe, picture *Picture, ask asker) (_ s
 			return recipe, false
 		}
 		profile := quality.ProfileOf(answer.Values)
-		best := p.choose(d.Billboard, recipe, profile, profile.Longest/p.sizer.screenPixel(d))
-		recipe, longest, why = best.recipe, profile.Longest, p.reason(d.Billboard)
-		picture.chosenBytes = best.bytes
+		recipe, picture.chosenBytes = p.choose(d.Billboard, recipe, profile, profile.Longest/p.sizer.screenPixel(d))
+		longest, why = profile.Longest, p.reason(d.Billboard)
 	} else if recipe.Size == 0 || d.Billboard.Distance > 0 {
 		f := framingOf(recipe, box)
 		if longest = f.longest; recipe.Size == 0 {
@@ -106,7 +105,7 @@ func (p Planner) complete(recipe state.Recipe, picture *Picture, ask asker) (_ s
 			if d.Billboard.Distance > 0 {
 				onScreen = profile.Longest / p.sizer.screenPixel(d)
 			}
-			picture.ExpectedError = quality.Rounded(profile.Error(spacingOf(recipe), recipe.Size, onScreen))
+			picture.ExpectedError = quality.Rounded(profile.Error(quality.SpacingOf(Views(recipe)), recipe.Size, onScreen))
 		}
 		picture.Failure = failure.Failure{} // Views that were chosen by hand can be drawn without a profile.
 	}

@@ -1,4 +1,4 @@
-// Package chromium drives a headless Chromium, for the preview's tests and the benchmark.
+// Package chromium drives a headless Chromium, for the preview's tests.
 package chromium
 
 import (
@@ -11,9 +11,6 @@ import (
 
 	"github.com/chromedp/chromedp"
 )
-
-// ErrMissing says that no browser was found.
-var ErrMissing = errors.New("no Chromium: put it on PATH, or name it in $CHROMIUM")
 
 // Start opens a browser with an empty profile, and returns the context of its tab. As root, and only
 // then, chromedp turns off the browser's sandbox, which cannot start there. The browser ends after
@@ -49,7 +46,7 @@ func find() (string, error) {
 			return path, nil
 		}
 	}
-	return "", ErrMissing
+	return "", errors.New("no Chromium: put it on PATH, or name it in $CHROMIUM")
 }
 
 // Until waits for the first frame in which a JavaScript expression is true in the page.

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 
@@ -24,16 +25,13 @@ func readShaders() (shaders, error) {
 		fresnel, whole := brdf.DFG(float32(i/side)/(side-1), float32(i%side)/(side-1))
 		s.Lobes = append(s.Lobes, whole, fresnel)
 	}
-	for _, files := range []fs.FS{godot.Shaders, web} {
-		err := fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, err error) error {
+	add := func(files fs.FS) error {
+		return fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, err error) error {
 			if kind := path.Ext(name); err == nil && (kind == ".gdshaderinc" || kind == ".glsl") {
 				s.Files[path.Base(name)], err = join(files, name)
 			}
 			return err
 		})
-		if err != nil {
-			return s, err
-		}
 	}
-	return s, nil
+	return s, cmp.Or(add(godot.Shaders), add(web))
 }

@@ -52,34 +52,24 @@ func measure(command *exec.Cmd) error {
 	return nil
 }
 
-// hashAll gives every core a buffer of its own, so that no time goes to collecting garbage.
 func hashAll(folder string) error {
-	const bufferBytes = 256 << 10
 	var group errgroup.Group
-	buffers := make(chan []byte, runtime.GOMAXPROCS(0))
-	for range cap(buffers) {
-		buffers <- make([]byte, bufferBytes)
-	}
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			group.Go(func() error {
-				buffer := <-buffers
-				defer func() { buffers <- buffer }()
-				return hash(path, buffer)
-			})
+			group.Go(func() error { return hash(path) })
 		}
 		return err
 	})
 	return errors.Join(err, group.Wait())
 }
 
-func hash(path string, buffer []byte) error {
+func hash(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	// Hiding the file's WriteTo makes the copy use our buffer.
-	_, err = io.CopyBuffer(sha256.New(), struct{ io.Reader }{file}, buffer)
+	_, err = io.Copy(sha256.New(), file)
 	return err
 }
