@@ -6,7 +6,7 @@ using System.IO;
 using System.Text.Json;
 using System.Text.Json.Nodes;
 
-/// <summary>A definition that the game has already read. The fields are those of the Lua.</summary>
+/// <summary>A definition that the game has already read. The fields are those of the Lua, without onBake.</summary>
 /// <param name="Id">Its type and name, such as "object.palm".</param>
 /// <param name="Model">"res://...", or "mod://folder/..." for a file in one of <see cref="BakeOptions.Mods"/>.</param>
 public sealed record BakeDefinition(string Id, string Model)

@@ -9,6 +9,8 @@ using System.Numerics;
 /// Where a chunk switches from models to billboards, as the addon's BillboardChunk decides it. A model's
 /// visibility range ends, and its billboard's begins, at the same distance. An object that is removed
 /// need not be reported: the chunk then only switches a little later than it could.
+/// The addon takes a definition's mirrored objects for a kind of their own, and this class does not. So
+/// where only some are mirrored, the two can switch at different distances.
 /// </summary>
 public sealed class ChunkRanges
 {

@@ -40,7 +40,7 @@ public sealed class GodotChunk(GodotObject atlas, Rid scenario) : IDisposable
     private readonly Dictionary<int, Batch> pages = [];
     private float largestScale;
 
-    /// <summary>Adds an object, and returns its handle.</summary>
+    /// <summary>Adds an object, and returns its handle. It waits if the billboard's page has not loaded yet.</summary>
     public long Add(GodotKind kind, Transform3D transform)
     {
         Placement placement = Place(kind, transform);

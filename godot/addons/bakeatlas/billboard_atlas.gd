@@ -2,6 +2,7 @@
 ##
 ## A billboard is an impostor, a card with baked pictures that stands in for a distant model. It has one view, or
 ## several that are blended, as in Brucks's "Octahedral Impostors" (2018).
+## Fog and tone mapping apply to it as they do to any material.
 ## [codeblock]
 ## var atlas := BillboardAtlas.open("res://billboards.cache")
 ## if atlas.error == OK:
@@ -46,6 +47,8 @@ var error_message: String:
 	get: return _contents.get_file().error_message
 ## Whether billboards with baked light take their brightness and colour from the scene's lights. If
 ## not, they are as they were baked, times [member tint]. Relit ones always follow the scene.
+## With fixed light, a billboard casts a shadow but receives none. In a cache that is too old to hold the
+## models' sides, billboards with baked light always have fixed light.
 ## Set it right after opening, because a later change compiles shaders in the next frame.
 var follows_light := true:
 	set(value):
@@ -202,6 +205,7 @@ func is_page_ready(page: int) -> bool:
 
 ## The mesh that draws any billboard of a page in a MultiMesh, by its custom data. It carries the page's
 ## material. Elsewhere use [method get_billboard_mesh]. Null, with a message, for a page without billboards.
+## Without custom data, this mesh draws the page's first billboard.
 func get_mesh(page: int) -> Mesh:
 	if not _contents.has_billboards(page):
 		_report_missing("billboards on page", str(page))
@@ -219,6 +223,7 @@ func get_material(page: int) -> ShaderMaterial:
 
 ## A cheaper material for the same mesh, to override its own with from [method BillboardEntry.get_far_distance] on. It draws
 ## only cards, in one draw call. Null if the page's own material does that already.
+## It casts the billboards' shadows too, so they need no other instance for that.
 func get_far_material(page: int) -> ShaderMaterial:
 	return _contents.get_page(page).get_far_material() if get_mesh(page) != null else null
 

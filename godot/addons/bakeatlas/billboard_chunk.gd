@@ -86,6 +86,8 @@ static func get_distance_scale(camera: Camera3D, screen_height := 1080.0, fov :=
 
 ## For a MultiMesh of your own: the LOD bias with which a mesh has the detail that it has as a scene, and
 ## loses no parts up to [param distance]. The engine's LOD selection ignores the [param scale] inside a MultiMesh.
+## Each mesh is measured once, on the main thread. Another thread that asks before then gets a bias that keeps
+## the mesh's full detail, and so does a chunk that such a thread builds.
 static func get_lod_bias(mesh: Mesh, scale: float, distance: float) -> float:
 	return BillboardWorld._state.mesh_levels.lod_bias(mesh, scale, distance)
 

@@ -28,6 +28,7 @@ var _card_distance: float
 
 ## The distance in metres at which an object of this scale gives up its model. That is [member distance], in proportion to the
 ## scale. But a model that costs less than its impostor stays until [method get_far_distance].
+## Such a model then turns into a flat card at once, unless it is in a chunk that cross-fades.
 func get_switch_distance(object_scale := 1.0) -> float:
 	return _switch_distance * object_scale
 

@@ -11,6 +11,8 @@
 ## [/codeblock]
 ## Far objects are merged into few draw calls. The work is spread over frames, and what is near a camera comes first.
 ## It goes on while the game is paused. Use the forest from the main thread.
+## Until a part of the work is done, that part keeps its earlier picture, so no object is missing or drawn twice.
+## Hiding, moving, turning or scaling the forest itself shows in the same frame.
 ##
 ## Each object switches by itself, at [method BillboardEntry.get_switch_distance] for its scale, and without a cross-fade.
 ## With several cameras, it is a model if any of them needs that. An orthographic camera keeps a model only if it is in
@@ -19,6 +21,7 @@
 ## To notice a move, the forest gives each placed mesh an internal child. That child is not saved or duplicated, and
 ## [method Node.find_children] lists it only if its [code]owned[/code] is false. A placed MultiMesh is read within one
 ## frame, and again whenever it is hidden, shown or moved.
+## After you edit a placed tree's own scene or replace its file, the tree keeps its old billboard until the next bake.
 @tool
 class_name BillboardForest
 extends Node3D
@@ -29,6 +32,7 @@ const Placed := preload("drawing/placed/placed.gd")
 const Plan := preload("drawing/forest/plan.gd")
 
 ## The camera that the distances are measured from, besides the current ones of all viewports that show this world.
+## Another viewport's camera counts only if it shows the objects' render layers.
 ## By default it is that of the forest's viewport.
 @export var camera: Camera3D:
 	get:
@@ -48,10 +52,12 @@ const Plan := preload("drawing/forest/plan.gd")
 ## Multiplies the detail of the models, as [member BillboardChunk.lod_bias].
 @export var lod_bias := 1.0
 ## Above 0, small things fade out from this distance on, and are gone a fifth farther.
+## A model with a [ShaderMaterial] does not fade, and disappears together with the objects around it.
 @export var far_distance := 0.0
 ## An object is small if its longest side, in the forest's own space, is below this. With [constant INF], all are.
 @export var small_size := 4.0
 ## About how many milliseconds of each frame it may work for. Raise it behind a loading screen.
+## While it looks at newly placed nodes, as after a level has loaded, it takes a quarter of each frame if that is more.
 @export var work_msec := 2.0
 
 ## By default, and after null is set, the project's cache as [BillboardMesh] shares it, which follows a rebake.
@@ -91,6 +97,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 ## Adds objects of one definition, with transforms in the forest's own space, and returns a handle for each.
 ## [param model] may be null if there is a billboard, which is then drawn at any distance. A transform that is not
 ## finite is left out with an error, and its handle is 0.
+## The call only checks and copies the transforms, in any order. The objects appear over the next frames.
 func add(id: String, model: BillboardModel, transforms: Array[Transform3D]) -> PackedInt32Array:
 	if transforms.is_empty():
 		return PackedInt32Array()

@@ -3,6 +3,10 @@
 ## It is saved as the cache's path and the id, and made again when it is loaded. It follows the newest
 ## atlas of that file, so a rebake or a mod's swap shows without any change to the scene.
 ## It changes when the game opens that file again, when a [BillboardBaker] finishes, and when the editor gets the focus back.
+## It keeps its old atlas until the new one has loaded, and for good if the new file cannot be opened.
+##
+## A material override replaces the billboard's own material, so leave that empty. A [GridMap] has no visibility ranges,
+## so a cell with this mesh is a billboard at any distance.
 @tool
 class_name BillboardMesh
 extends ArrayMesh

@@ -22,10 +22,13 @@ static var sun: DirectionalLight3D:
 	set(value): _state.tree.sun = value
 ## The viewport whose pixel size selects a billboard's level of detail in shadow maps. While it is null, outside the
 ## tree or without a camera, the largest one with a camera is used.
+## Its camera decides from what distance a flat card casts a billboard's shadow, in place of the impostor.
 static var viewport: Viewport:
 	get: return _state.tree.viewport if is_instance_valid(_state.tree.viewport) else null
 	set(value): _state.tree.viewport = value
 ## How far the strongest gust moves a point, for each metre of its height. 0.04 is a fresh breeze.
+## Starting or stopping the wind compiles shaders and copies the near meshes. While there are gusts, the engine also
+## draws the shadows of omni and spot lights again in each frame.
 ##
 ## Near models lean through copies of their materials, and the game's own are not changed. A change to a standard material
 ## reaches its copy within some frames, unless the object is also coloured or fading. The copy of a shader gets its parameters

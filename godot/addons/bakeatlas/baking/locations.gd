@@ -76,6 +76,7 @@ static func engine() -> PackedStringArray:
 	return words
 
 
+## The snapshot of res://a/b.tscn is res://billboards.snapshots/a/b.tscn.glb.
 static func snapshot(scene: String) -> String:
 	return SNAPSHOTS.path_join(scene.trim_prefix("res://")) + SNAPSHOT_SUFFIX
 
@@ -150,6 +151,7 @@ static func absolute(path: String) -> String:
 
 
 ## Sets a file's executable bits, which Godot's asset installer loses when it unpacks a ZIP.
+## An export from Windows cannot set them, so the game tries again before it starts the baker.
 static func make_executable(path: String) -> Error:
 	const EXECUTE: int = FileAccess.UNIX_EXECUTE_OWNER | FileAccess.UNIX_EXECUTE_GROUP | FileAccess.UNIX_EXECUTE_OTHER
 	if OS.get_name() == "Windows":

@@ -2,6 +2,7 @@
 extends RefCounted
 ## Does the part of a bake that needs the engine. Another Godot lists the models that stand in the project's levels,
 ## and then takes the snapshots that the baker finds stale. The bake that follows reports any that still are.
+## A fresh snapshot is never written again, and a scene that has failed is tried again each time.
 
 signal progress(done: int, total: int)
 ## A snapshot's file, or the list of placed models, has been written.

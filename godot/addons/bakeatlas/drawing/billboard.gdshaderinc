@@ -18,6 +18,7 @@ render_mode cull_disabled, skip_vertex_transform, unshaded;
 #define BILLBOARD_FRAGMENT
 #endif
 // Only an impostor's own surface can take its own shadow, and Compatibility cannot look a shadow up there.
+// All other billboards are dimmed evenly, by the mean of that shadow, and so show no pattern of lit and shaded leaves.
 #if defined(LIT) && (!defined(IMPOSTOR) || !defined(RELIT) || CURRENT_RENDERER == RENDERER_COMPATIBILITY)
 #define MEAN_SHADOW
 #endif
@@ -203,6 +204,8 @@ void fragment() {
 #ifdef MEAN_SHADOW
 	float shade = past_shade_and_tilt.y;
 #else
+	// The normal map's alpha is the share of the texel's colour that the sun reaches. Blended leaves lie at many depths, so a
+	// shadow map cannot find that share. It counts only as far away as the sun casts shadows.
 	float shade = mix(1.0, surface.normal.w, sun_shadow_opacity(is_orthographic(PROJECTION_MATRIX) ? 0.0 : -VERTEX.z));
 #endif
 	float normal_length = sqrt(min(dot(surface.normal.xyz, surface.normal.xyz) + rounding_variance, 1.0));

@@ -1,5 +1,6 @@
 // A card shows the one frame that is nearest to the camera's direction, stretched to the model's silhouette from there.
 // It writes no depth, so the graphics card skips its hidden pixels.
+// A frame does not hold a wall that it sees edge-on, so a card has its model's area but not every corner.
 
 // With MSAA, a pixel at a far card's edge would lose samples there, on top of what its alpha leaves out. So scene_facts.gd
 // then has cards grow by half a pixel.

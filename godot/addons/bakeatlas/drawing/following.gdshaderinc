@@ -12,6 +12,7 @@ varying flat vec4 right_and_yy;
 varying flat vec4 up_and_lobe;
 // The factors that turn the picture into its colour under a white sky, and into its glow. The first's
 // w is the share of that colour that is a reflection.
+// That one share stands for all three channels, which makes dark leaves a little too blue at night.
 varying flat vec4 to_color;
 varying flat vec3 to_glow;
 

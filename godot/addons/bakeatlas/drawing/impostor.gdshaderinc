@@ -90,6 +90,7 @@ Surface find_surface(float own_number, float softness, bool is_caster) {
 		second = third;
 		third = done;
 	}
+	// Where a soft billboard is hazy, its pixel is drawn with the probability of the three frames' weighted mean alpha.
 	density = max(density, surface.covered);
 	surface.covered = mix(surface.covered, mix(step(cutoff, density), density, haziness(density)), softness);
 	float share = 1.0 / max(total, 1e-30);

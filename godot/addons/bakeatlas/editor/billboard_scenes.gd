@@ -1,6 +1,9 @@
 @tool
 extends RefCounted
 ## Writes a scene for each billboard, with its model as LOD0 and the billboard as LOD1.
+##
+## Terrain3D finds its levels of detail by those endings of the nodes' names, and ignores their transforms.
+## A model that a level has changed is no file, so it gets no scene. It needs a Lua definition first.
 
 const FOLDER: String = "res://billboards"
 
@@ -43,6 +46,7 @@ static func _make(billboard: BillboardMesh, model: Resource) -> Node3D:
 	far.name = "BillboardLOD1"
 	far.cache = billboard.cache
 	far.id = billboard.id
+	# If the model's shader ignores an instance's colour, so must the billboard, or the switch shows.
 	far.takes_color = joined.takes_color()
 	for child: Node in [near, far]:
 		root.add_child(child)

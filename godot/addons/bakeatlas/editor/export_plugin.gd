@@ -8,6 +8,8 @@ const PlacedList := preload("../baking/placed_list.gd")
 const SidecarFiles := preload("sidecar_files.gd")
 const Sources := preload("sources.gd")
 
+## With this option of the preset, the pack also gets the .glb and .gltf files, their buffers and
+## textures, the import settings of all those, and the snapshots.
 const SHIP_SOURCES_OPTION: String = "bakeatlas/ship_source_models"
 
 ## Godot ships a .import file without its settings. The baker looks for them under this suffix.

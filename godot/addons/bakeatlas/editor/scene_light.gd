@@ -1,6 +1,7 @@
 @tool
 extends RefCounted
 ## A scene's sun, sky and shadow setting, in the terms of the bake's light.
+## The sun is the scene's brightest, and the sky's colour is the environment's ambient light.
 
 const TreeWatch := preload("../drawing/tree_watch.gd")
 

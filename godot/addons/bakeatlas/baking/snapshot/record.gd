@@ -1,6 +1,10 @@
 extends RefCounted
 ## Lists the files that a scene comes from, with the checksums by which the baker sees that one has
 ## changed. The baker's package `snapshot` computes those, and reads this record.
+## So the addon and the baker must be of the same release.
+##
+## The scene counts, with each scene, mesh, material, shader, include and texture that it uses, their import
+## settings, and the project's shader globals if it reads any. Scripts and line ends do not count.
 
 const GltfFiles := preload("../gltf_files.gd")
 const Locations := preload("../locations.gd")

@@ -15,6 +15,7 @@ const CaptureMaterial := preload("capture/capture_material.gd")
 const CaptureViewport := preload("capture/capture_viewport.gd")
 
 ## Captured textures have this many texels along the scene's longest side: the largest automatic size.
+## A tree's snapshot is then about 0.1 MB if its leaves look alike, and 1 to 2 MB if their colour varies by place.
 const _TEXELS_ACROSS: float = 512.0
 ## The density is lowered if they would need more texels than this in all.
 const _MAX_TEXELS: float = 4 << 20

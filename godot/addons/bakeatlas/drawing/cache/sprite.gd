@@ -27,6 +27,8 @@ var page: int
 ## Occlusion, roughness, metal and the lit fraction, for a page with no map of them.
 var material := Color(1, 1, 0, 1)
 ## Whether its alpha is a density, to be dithered, and the factor on that alpha in a shadow map.
+## The factor makes the shadow cover as much ground as the model's: more than the picture for a blended crown,
+## and less if only the trunk casts a shadow.
 var is_soft: bool
 var shadow: float
 var frames: Array[Frame] = []

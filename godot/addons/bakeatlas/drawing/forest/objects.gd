@@ -106,6 +106,7 @@ func set_custom_data(handle: int, data: Color) -> void:
 
 
 ## The number comes from a counter that all forests share, so that one forest's handle is not valid in another.
+## The numbers start again after [constant _MAX_BLOCK], so a handle that has long been stale can be given out anew.
 func _open_block() -> void:
 	while _newest == 0 or _blocks.has(_newest):
 		_newest = BillboardWorld._state.new_handles(1, {})[0] % _MAX_BLOCK + 1
