@@ -10,7 +10,6 @@ import (
 
 	"github.com/bakeatlas/bakeatlas/bake"
 	"github.com/bakeatlas/bakeatlas/cache"
-	"github.com/bakeatlas/bakeatlas/internal/quality"
 	"github.com/bakeatlas/bakeatlas/internal/run/diag"
 )
 
@@ -91,9 +90,8 @@ func reportBake(out *output, r *bake.Result, took time.Duration) {
 			len(r.Baked), len(r.Kept), len(r.Removed), len(r.Failed), took.Seconds(), state))
 	if r.WouldGain > 0 && !out.json {
 		out.message(cache.Message{Level: diag.Info, Text: fmt.Sprintf(
-			`the expected error is %.0f%% or more for %d of the models, and %.0f%% for %s: `+
-				`give them billboard = { quality = "medium" }; "bakeatlas inspect" lists the worst`,
-			100*quality.LargeError, r.WouldGain, 100*r.WorstError, r.Worst)})
+			`%d of the models would gain much from billboard = { quality = "medium" }; the worst is %s, with an expected error of %.0f%%`,
+			r.WouldGain, r.Worst, 100*r.WorstError)})
 	}
 }
 
