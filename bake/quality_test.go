@@ -1,6 +1,7 @@
 package bake
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"math"
@@ -238,6 +239,9 @@ func TestAModelThatIsNotShippedKeepsItsBillboardWhateverQualityIsAsked(t *testin
 		g.options.Settings = filepath.Join(t.TempDir(), "player.lua")
 		g.ok(os.WriteFile(g.options.Settings, fmt.Appendf(nil, "return { billboard = { quality = %q } }", qualities[1]), 0o600))
 		g.wantNames("kept", g.bake().Kept, "object.palm", "object.rock")
+		if got := must(cache.Open(g.options.Cache)).Manifest.Billboards["object.rock"].Quality; cmp.Or(got, "low") != qualities[0] {
+			t.Errorf("a billboard that was baked at %s is said to have the quality %q", qualities[0], got)
+		}
 		g.settled()
 	}
 }

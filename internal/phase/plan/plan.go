@@ -57,8 +57,8 @@ type Picture struct {
 	Decision string
 	// These are as in state.Definition.
 	DistanceInTexels, Distance, Scale, ExpectedError float64
-	// LacksQuality says that a mod asks for another quality than the picture has, whose model is not shipped.
-	LacksQuality bool
+	// Quality is the one that chose the picture. That is the base's if the model is not shipped.
+	Quality string
 	// chosenBytes is the video memory that a quality expects its choice to take.
 	chosenBytes int64
 	// Stored is set if the sprite needs no drawing.

@@ -56,7 +56,7 @@ func (p Planner) decideAt(level float64, picture *Picture, m survey.Model, ask a
 		// that is not shipped cannot be drawn again, so it keeps the billboard that the game came with.
 		use(withChoicesOf(inBase.Billboard.Recipe, asked, d.Billboard))
 		picture.Decision, picture.ExpectedError = "the base's size: the model is not shipped", inBase.ExpectedError
-		picture.Failure, picture.LacksQuality = failure.Failure{}, d.Mod != "" && d.Billboard.Chooses() && d.Billboard.Quality != inBase.Quality
+		picture.Failure, picture.Quality = failure.Failure{}, inBase.Quality
 	}
 	if picture.Stored == nil && !m.Loadable() {
 		picture.Key, picture.Failure = "", m.Lacks()
@@ -87,7 +87,7 @@ func (p Planner) complete(recipe state.Recipe, picture *Picture, ask asker) (_ s
 		}
 		profile := quality.ProfileOf(answer.Values)
 		recipe, picture.chosenBytes = p.choose(d.Billboard, recipe, profile, profile.Longest/p.sizer.screenPixel(d))
-		longest, why = profile.Longest, p.reason(d.Billboard)
+		longest, why, picture.Quality = profile.Longest, p.reason(d.Billboard), d.Billboard.Quality
 	} else if recipe.Size == 0 || d.Billboard.Distance > 0 {
 		f := framingOf(recipe, box)
 		if longest = f.longest; recipe.Size == 0 {

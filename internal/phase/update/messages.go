@@ -59,7 +59,7 @@ func (n *Next) warnings(p *plan.Picture, record *state.Model, advice survey.Advi
 	if white := advice.White[p.Model]; p.Key != "" && p.Box.White && white != "" {
 		warnings = append(warnings, white)
 	}
-	if p.LacksQuality && p.Key != "" {
+	if d := p.Request.Definition; p.Key != "" && !p.Request.Icon && d.Mod != "" && d.Billboard.Chooses() && p.Quality != d.Billboard.Quality {
 		warnings = append(warnings, "its quality cannot be changed, because the game was exported without bakeatlas/ship_source_models")
 	}
 	for _, s := range slices.Concat(record.Sources, p.Textures) {

@@ -140,8 +140,8 @@ func (n *Next) record(d *defs.Definition) state.Definition {
 	case billboard != nil:
 		record.Decision, record.DistanceInTexels, record.Distance = billboard.Decision, billboard.DistanceInTexels, billboard.Distance
 		record.Scale, record.Sway, record.ExpectedError = billboard.Scale, n.sway(d, billboard), billboard.ExpectedError
-		if billboard.Key != "" && d.Billboard.Chooses() && billboard.Recipe.Compact {
-			record.Quality = d.Billboard.Quality
+		if billboard.Key != "" && billboard.Recipe.Compact {
+			record.Quality = billboard.Quality
 		}
 	case d.NoBillboard != "":
 		record.Decision = plan.NoBillboard + d.NoBillboard

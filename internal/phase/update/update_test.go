@@ -86,7 +86,7 @@ func TestAStaleReasonNamesTheCauseAndNotItsEffects(t *testing.T) {
 		"light changed":                func(in *update.Input) { redrawn(in, 20); in.Settings.Light.Yaw = 10 },
 		"billboard.quality changed": func(in *update.Input) {
 			redrawn(in, 30)
-			in.Facts.Definitions[0].Billboard.Quality, in.Plans[0].Pictures[0].Recipe.Compact = defs.High, true
+			in.Plans[0].Pictures[0].Quality, in.Plans[0].Pictures[0].Recipe.Compact = defs.High, true
 		},
 		"it was removed": func(in *update.Input) { in.Facts.Definitions, in.Plans = nil, nil },
 	} {
