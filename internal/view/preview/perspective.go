@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/bakeatlas/bakeatlas/glb"
+	"github.com/bakeatlas/bakeatlas/internal/arithmetic/portable"
 )
 
 // perspective is a camera that looks at a target from a distance, along the opposite of back.
@@ -26,7 +27,7 @@ func (p perspective) bend(nodes []*glb.Node, parent mgl64.Mat4) (bent []*glb.Nod
 			primitive.Positions = make([][3]float32, len(shared.Positions))
 			for i, v := range shared.Positions {
 				offset := mgl64.TransformCoordinate(mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])}, toModel).Sub(p.target)
-				growth := 1/max(1-offset.Dot(p.back)/p.distance, 1.0/greatestScale) - 1
+				growth := 1/max(1-portable.Dot(offset, p.back)/p.distance, 1.0/greatestScale) - 1
 				// A node that is scaled flat has no inverse, so it does not move.
 				move := mgl64.TransformNormal(offset.Mul(growth), toNode)
 				primitive.Positions[i] = [3]float32{v[0] + float32(move[0]), v[1] + float32(move[1]), v[2] + float32(move[2])}
