@@ -113,7 +113,7 @@ func TestABakeEndsByNamingTheBillboardThatTheModdingGuideMends(t *testing.T) {
 	w := newWorkspace(t, nil)
 	must(t, os.CopyFS(w.path("game"), os.DirFS("../../testdata/game")))
 	// Of the sample game's models only this palm leans so far that one picture is more wrong than right.
-	if said := w.run(exitOK, "game"); !regexp.MustCompile(`(?m)^1 of the models would gain .* the worst is object.palm3, with an expected error of [5-9]\d%$`).MatchString(said) {
+	if said := w.run(exitOK, "game", "--cache", "new.cache"); !regexp.MustCompile(`(?m)^1 of the models would gain .* the worst is object.palm3, with an expected error of [5-9]\d%$`).MatchString(said) {
 		t.Errorf("the bake says:\n%s", said)
 	}
 }
