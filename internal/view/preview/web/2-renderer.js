@@ -1,6 +1,6 @@
 // Does for one billboard what the engine does for the addon's shaders: it gives them textures, a camera and a shadow pass.
 
-/** The sun's shadow map, in metres: the least side of a texel, the bias and the blur. The engine's is no finer at 40 m. */
+/** The shadow map's least texel, its bias and its blur, in metres. Finer ones would show speckles that the game does not. */
 const shadowTexel = 0.04, shadowBias = 0.15, shadowBlur = 0.06, shadowMapSide = 512;
 
 /** The camera's distance from the middle of the model at the switch, in the model's metres, but never inside it. */
@@ -12,7 +12,10 @@ function placeCamera(camera, target, distance) {
   return new DOMMatrix([...axes.flatMap((axis) => [...axis, 0]), ...target.map((value, i) => value + distance * axes[2][i]), 1]);
 }
 
-/** As in Godot, y runs down and the nearest depth is the greatest. The square of a side lies at that distance. */
+/**
+ * The projection of a camera that sees a square at a distance, given by its left, top and side in metres.
+ * As in Godot, y runs down and the nearest depth is the greatest.
+ */
 function perspectiveOf(left, top, side, distance) {
   const near = distance / 4, far = 2 * distance, scale = (2 * distance) / side;
   return new DOMMatrix([scale, 0, 0, 0, 0, -scale, 0, 0,
@@ -40,6 +43,7 @@ class Renderer {
     this.shadowTarget = gl.createFramebuffer();
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, this.shadowMap, 0);
+    // One quad hides nothing, but WebGL writes the shadow map's depths only while this test is on.
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.ALWAYS);
     gl.clearDepth(0);
@@ -75,6 +79,7 @@ class Renderer {
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA16F, cellWidth, cellHeight, 0, gl.RGBA, gl.FLOAT, cell);
     const textures = Object.entries(maps).map(([name, levels]) => [`${name}_map`, this.mapTexture(`${name}_map`, levels, chosenLevel(page))]);
     return {
+      // The shaders do not read a map that the page lacks, but WebGL wants some texture in its place.
       material_map: this.lobes, emission_map: this.lobes, ...Object.fromEntries(textures),
       has_material_map: "material" in maps, has_emission_map: "emission" in maps, has_impostors: sprite.views !== "single" && "depth" in maps,
       table: this.table, side_cells: this.cell, side_texel_size: [1 / cellWidth, 1 / cellHeight], lobe_albedo: this.lobes,
@@ -109,7 +114,7 @@ class Renderer {
     const { gl } = this, centre = centreOf(sprite), distance = eyeDistanceOf(sprite), eye = placeCamera(camera, centre, distance);
     const uniforms = { ...this.uniformsOf(sprite, maps, light), MAIN_CAM_INV_VIEW_MATRIX: eye, VIEW_MATRIX: eye.inverse(), VIEWPORT_SIZE: [count, count] };
     const program = this.programFor(sprite, maps, uniforms);
-    // The other kinds have their model's own shadow in their sides, and look past their caster.
+    // Only a relit impostor reads its own shadow from a shadow map. The other kinds take its average from their sides.
     if (light.shadows && uniforms.has_impostors && maps.normal) Object.assign(uniforms, this.castShadow(sprite, light, program, uniforms));
 
     // Each sample has a tile of its own, so that one read fetches them all.

@@ -4,8 +4,9 @@
 let whyStored = "";
 let renderer = null;
 
-/** Where in a pixel its samples lie. Four smooth the billboard's edges, as the model's are, unless it has too many pixels for that. */
+/** A picture that is wider than this gets one sample for each pixel, because four would make a drag slow. */
 const mostSmoothedPixels = 640;
+/** Where in a pixel its samples lie. Four make the billboard's edges as smooth as the model's. */
 const oneSample = [[0.5, 0.5]], fourSamples = [[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]];
 
 function showStoredInstead(why) {

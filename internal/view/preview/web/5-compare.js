@@ -1,6 +1,6 @@
 // The panel's pictures of a billboard: as the addon draws it, and beside it the model, which the server draws.
 
-/** As in the server's pictures. */
+/** The most pixels across the billboard's picture. model.go has the same bound for the model's. */
 const mostPixels = 2048;
 
 /** The model's last picture, with the sprite and the query that it answers, and whether another is on its way. */
